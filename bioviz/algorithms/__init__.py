@@ -1,0 +1,1 @@
+"""The algorithms that the lessons teach: arrays and strings in, frozen results out."""

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, limits, alphabets, progress and the numba policy."""

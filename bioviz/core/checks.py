@@ -1,0 +1,59 @@
+"""Turning callers' arguments into clean values, or into an InputError that says what is wrong."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.core import limits
+from bioviz.core.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+
+LARGEST = 1e100  # squares and sums of such numbers stay finite
+
+
+def matrix(values: Any, name: str) -> Floats:
+    """Rows of finite numbers, from a list, an array or a DataFrame. A flat list is one column."""
+    try:
+        array = np.ascontiguousarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"The {name} must be rows of numbers, all equally long ({error}).", field=name
+        ) from None
+    array = array[:, None] if array.ndim == 1 else array
+    if array.ndim != 2 or array.size == 0:
+        raise InputError(f"The {name} must be a table with at least one row and one column.", field=name)
+    limits.TABLE_CELLS.check(array.size, name)
+    if not -LARGEST <= array.min() <= array.max() <= LARGEST:  # NaN fails this too
+        row, column = np.argwhere(~(np.abs(array) <= LARGEST))[0]
+        value = array[row, column]
+        fault = "is missing" if np.isnan(value) else f"is {value:g}, which is beyond ±{LARGEST:g}"
+        raise InputError(f"Row {row + 1}, column {column + 1} of the {name} {fault}.", field=name)
+    return array
+
+
+def whole(value: Any, name: str, low: int, high: float = math.inf) -> int:
+    if not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise InputError(f"{name} must be a whole number {_span(low, high)}, not {value}.", field=name)
+    return int(value)
+
+
+def real(value: Any, name: str, low: float = -LARGEST, high: float = LARGEST) -> float:
+    if not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{name} must be a number {_span(low, high)}, not {value}.", field=name)
+    return float(value)
+
+
+def one_of(value: Any, name: str, options: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"{name} must be one of {', '.join(options)}, not {value}.", field=name)
+    return value
+
+
+def _span(low: float, high: float) -> str:
+    return f"of {low:,} or more" if high >= LARGEST else f"from {low:,} to {high:,}"

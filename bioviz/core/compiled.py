@@ -1,0 +1,48 @@
+"""The numba policy: serial kernels that release the GIL, with threads started from Python.
+
+numba's own `parallel=True` can abort the process when two visitors call it at once.
+"""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 4)
+_pool = ThreadPoolExecutor(THREADS, thread_name_prefix="bioviz")
+
+
+def _compile(function: Function, **options: Any) -> Function:
+    jit: Any = numba.njit
+    try:
+        return jit(function, cache=True, nogil=True, error_model="numpy", **options)
+    except RuntimeError:  # no writable folder for the cache
+        return jit(function, nogil=True, error_model="numpy", **options)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function of arrays and scalars. Indices are not checked."""
+    return _compile(function)
+
+
+def inline_kernel(function: Function) -> Function:
+    """A small kernel that is copied into the kernels that call it."""
+    return _compile(function, inline="always")
+
+
+def vector_kernel(function: Function) -> Function:
+    """A kernel whose sums may be reordered, so that they run in SIMD lanes. Infinities stay exact."""
+    return _compile(function, fastmath={"reassoc", "contract", "arcp", "nsz"})
+
+
+def in_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    """Run a kernel on each part at once. `work` must not call `in_threads` itself."""
+    first, *others = parts
+    running = [_pool.submit(work, part) for part in others]
+    return [work(first), *(job.result() for job in running)]

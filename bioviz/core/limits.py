@@ -1,0 +1,37 @@
+"""How large an input may be. docs/inputs.md lists the same limits."""
+
+from dataclasses import dataclass
+
+from bioviz.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Limit:
+    most: int
+    unit: str
+    scope: str
+
+    def check(self, size: int, field: str = "") -> None:
+        if size > self.most:
+            raise InputError(
+                f"The limit for {self.scope} is {self.most:,} {self.unit}, and this input reaches {size:,}. "
+                "Use a part of it.",
+                field=field,
+            )
+
+
+FILE_BYTES = Limit(600_000_000, "bytes", "a file, once unpacked")
+TABLE_ROWS = Limit(60_000, "rows", "a table")
+TABLE_CELLS = Limit(10_000_000, "cells", "a table")
+READS = Limit(2_000_000, "sequences", "a file of reads")
+TRANSCRIPT_LETTERS = Limit(20_000_000, "letters", "a set of transcripts")
+HMM_LETTERS = Limit(10_000_000, "letters", "an HMM's sequence")
+HMM_CELLS = Limit(80_000_000, "cells (letters × states)", "an HMM's table")
+HMM_STATES = Limit(64, "states", "an HMM")
+SUFFIX_TREE_LETTERS = Limit(5_000_000, "letters", "a suffix tree")
+ALIGNMENT_CELLS = Limit(100_000_000, "cells (one length × the other)", "an alignment")
+TSNE_POINTS = Limit(10_000, "points", "t-SNE")
+HIERARCHICAL_POINTS = Limit(10_000, "points", "hierarchical clustering")
+TAXA = Limit(2_000, "taxa", "a phylogeny")
+BLAST_QUERY_LETTERS = Limit(10_000, "letters", "a BLAST query")
+BLAST_DATABASE_LETTERS = Limit(20_000_000, "letters", "a BLAST database")

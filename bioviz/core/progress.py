@@ -1,0 +1,26 @@
+"""Long loops say how far they are. A page listens, and stops the work by raising from its listener."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+SoFar = Callable[[], Any]
+Listener = Callable[[str, float, SoFar | None], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(task: str, done: float, total: float, so_far: SoFar | None = None) -> None:
+    """Cheap enough for every step of a Python loop. `so_far` builds the unfinished result, if asked."""
+    if listener := _listener.get():
+        listener(task, min(done / total, 1.0) if total else 1.0, so_far)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

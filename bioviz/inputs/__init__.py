@@ -1,0 +1,1 @@
+"""File readers, and the bundled and simulated examples."""

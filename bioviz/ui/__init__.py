@@ -1,0 +1,1 @@
+"""The Streamlit kit that every lesson is shown through."""

@@ -1,0 +1,1 @@
+"""From results to figures and worked explanations. No Streamlit, so it all works in a notebook."""

@@ -1,0 +1,1 @@
+"""One module a lesson, each declaring a `LESSON`. Installed as `bioviz.pages`."""
