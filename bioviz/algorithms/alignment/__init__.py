@@ -1,0 +1,21 @@
+"""Pairwise alignment by dynamic programming."""
+
+from bioviz.algorithms.alignment.columns import GAP, Columns
+from bioviz.algorithms.alignment.database import local_scores
+from bioviz.algorithms.alignment.fill import M, X, Y
+from bioviz.algorithms.alignment.result import Alignment, align, best_alignment
+from bioviz.algorithms.alignment.tables import MODES, Cell
+
+__all__ = [
+    "GAP",
+    "MODES",
+    "Alignment",
+    "Cell",
+    "Columns",
+    "M",
+    "X",
+    "Y",
+    "align",
+    "best_alignment",
+    "local_scores",
+]

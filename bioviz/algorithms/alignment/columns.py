@@ -1,0 +1,83 @@
+"""An alignment as two gapped rows: made from a path or typed, and scored column by column."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+from bioviz.algorithms.alignment.fill import M, X, Y
+from bioviz.algorithms.alignment.tables import MODES, STEP_BACK, Cell
+from bioviz.algorithms.scoring import Scoring
+
+GAP = "-"
+
+
+class Term(NamedTuple):
+    """A pair of letters or a whole gap, with its score in the scoring's whole units."""
+
+    column: int
+    length: int
+    kind: str  # match, mismatch, gap or free end
+    score: int
+
+
+@dataclass(frozen=True)
+class Columns:
+    top: str
+    bottom: str
+    start: tuple[int, int] = (0, 0)  # how many letters of a, and of b, come before the first column
+
+    def __len__(self) -> int:
+        return len(self.top)
+
+    @property
+    def moves(self) -> list[int]:
+        return [Y if x == GAP else X if y == GAP else M for x, y in zip(self.top, self.bottom, strict=True)]
+
+    @property
+    def identities(self) -> int:
+        return sum(x == y for x, y in zip(self.top, self.bottom, strict=True))
+
+    @property
+    def gaps(self) -> int:
+        return self.top.count(GAP) + self.bottom.count(GAP)
+
+    @property
+    def path(self) -> list[Cell]:
+        path = [Cell(*self.start, M)]
+        for move in self.moves:
+            down, right = STEP_BACK[move]
+            path.append(Cell(path[-1].i + down, path[-1].j + right, move))
+        return path
+
+    def terms(self, scoring: Scoring, mode: str) -> list[Term]:
+        pairs = scoring.pairs[scoring.encode(self.top), scoring.encode(self.bottom)].tolist()
+        may_be_free = dict(zip((X, Y), MODES["global" if mode == "local" else mode], strict=True))
+        terms, column = [], 0
+        for move, run in groupby(self.moves):
+            length = len(list(run))
+            if move == M:
+                for k in range(column, column + length):
+                    terms.append(
+                        Term(k, 1, "match" if self.top[k] == self.bottom[k] else "mismatch", pairs[k])
+                    )
+            elif may_be_free[move] and column in (0, len(self) - length):
+                terms.append(Term(column, length, "free end", 0))
+            else:
+                terms.append(Term(column, length, "gap", scoring.gap(length)))
+            column += length
+        return terms
+
+
+def spell(a: str, b: str, path: list[Cell], mode: str) -> Columns:
+    """The rows that a path stands for. Outside local mode they include the ends that were left out."""
+    if not path:
+        return Columns("", "")
+    top = "".join([GAP if table == Y else a[i - 1] for i, _, table in path[1:]])
+    bottom = "".join([GAP if table == X else b[j - 1] for _, j, table in path[1:]])
+    (i, j, _), (last_i, last_j, _) = path[0], path[-1]
+    if mode == "local":
+        return Columns(top, bottom, (i, j))
+    return Columns(
+        a[:i] + GAP * j + top + a[last_i:] + GAP * (len(b) - last_j),
+        GAP * i + b[:j] + bottom + GAP * (len(a) - last_i) + b[last_j:],
+    )
