@@ -21,7 +21,10 @@ class Limit:
 
 
 FILE_BYTES = Limit(600_000_000, "bytes", "a file, once unpacked")
+FILE_LINES = Limit(12_000_000, "lines", "a file")
+PARSED_BYTES = Limit(50_000_000, "bytes", "a GenBank or alignment file, or a workbook's text")
 TABLE_ROWS = Limit(60_000, "rows", "a table")
+TABLE_COLUMNS = Limit(100_000, "columns", "a table")
 TABLE_CELLS = Limit(10_000_000, "cells", "a table")
 READS = Limit(2_000_000, "sequences", "a file of reads")
 TRANSCRIPT_LETTERS = Limit(20_000_000, "letters", "a set of transcripts")

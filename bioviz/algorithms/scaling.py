@@ -1,0 +1,49 @@
+"""Putting rows on one scale, so that distances compare their shapes and not their sizes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.core import checks
+from bioviz.core.checks import Floats
+from bioviz.core.errors import InputError
+
+DIVISORS = ("n", "n-1")
+
+
+@dataclass(frozen=True)
+class Scaling:
+    points: Floats
+    divisor: str
+    mean: Floats  # of each row
+    deviation: Floats  # each row's standard deviation
+    scaled: Floats
+
+
+def zscore_rows(points: Any, *, divisor: str = "n") -> Floats:
+    """Each row with mean 0 and variance 1. The variance divides by "n" or by "n-1"."""
+    return scale_rows(points, divisor=divisor).scaled
+
+
+def scale_rows(points: Any, *, divisor: str = "n") -> Scaling:
+    """The z-scores, with the means and standard deviations that gave them."""
+    x = checks.matrix(points, "points")
+    n = x.shape[1] - (checks.one_of(divisor, "divisor", DIVISORS) == "n-1")
+    if (constant := np.flatnonzero(constant_rows(x))).size:
+        name = points.index[constant[0]] if hasattr(points, "columns") else constant[0] + 1
+        raise InputError(
+            f"Row {name} is constant, so it has no z-scores ({constant.size:,} in all). Leave such rows out.",
+            field="points",
+        )
+    mean = x.mean(axis=1, keepdims=True)  # μ = Σ x / n
+    deviation = np.sqrt(((x - mean) ** 2).sum(axis=1, keepdims=True) / n)  # σ² = Σ (x − μ)² / n
+    return Scaling(x, divisor, mean[:, 0], deviation[:, 0], (x - mean) / deviation)  # z = (x − μ) / σ
+
+
+def constant_rows(points: Any) -> NDArray[np.bool_]:
+    """Rows whose values differ by rounding at most. Their variance may not be 0: try (0.1, 0.1, 0.1)."""
+    x = checks.matrix(points, "points")
+    spread = np.ptp(x, axis=1)
+    return (spread <= 4 * np.spacing(np.abs(x[:, 0]))) | (spread < 1e-150)  # whose square would be 0

@@ -1,0 +1,64 @@
+"""The bundled data sets and the seeded simulations, by name."""
+
+from functools import cache
+from importlib import import_module, resources
+from pkgutil import iter_modules
+from typing import Any
+
+from bioviz.core.errors import InputError
+from bioviz.inputs import simulated
+
+_HOX_READS = "Simulated reads from the authors of kallisto."
+CREDITS = {
+    "globins": "Globins: UniProt.",
+    "hox_kallisto_single_end": "Estimates of kallisto 0.48.0 on simulated reads.",
+    "hox_reads_1": _HOX_READS,
+    "hox_reads_2": _HOX_READS,
+    "hox_transcripts": "Human transcripts: Ensembl, as chosen by the authors of kallisto.",
+    "human_16p13": "Human 16p13: EMBL Z69719.1.",
+    "human_16p13_cpg_islands": "Putative CpG islands as annotated in EMBL Z69719.1.",
+    "lambda_phage": "Lambda phage: NCBI NC_001416.1.",
+    "leukemia": "Leukemia expression: Golub et al. 1999.",
+    "pbmc_pca": "Blood cells: 10x Genomics PBMC 68k, as reduced in scanpy.",
+    "primates_mtdna": "Primate mitochondrial DNA: Hayasaka, Gojobori and Horai 1988.",
+    "splice_junctions": "Primate splice junctions: StatLog DNA.",
+    "swissprot_sample": "Proteins: a sample of UniProt/Swiss-Prot.",
+    "yeast_cell_cycle": "Yeast cell cycle: Cho et al. 1998.",
+    "yeast_phases": "Peak phases: Spellman et al. 1998.",
+}
+
+
+def load_example(name: str) -> Any:
+    """A bundled data set such as "pbmc_pca", or a simulation, "module.function". The caller owns the copy."""
+    if isinstance(name, str) and name in CREDITS:
+        return _bundled(name).copy()
+    return _simulation(name)()
+
+
+def credit(name: str) -> str:
+    """One line that says where an example comes from."""
+    if name in CREDITS:
+        return CREDITS[name]
+    _simulation(name)
+    return "Simulated data."
+
+
+@cache
+def _bundled(name: str) -> Any:
+    file = next(file for file in resources.files("bioviz.data").iterdir() if file.name.startswith(f"{name}."))
+    if ".tsv" in file.name:
+        from bioviz.inputs.tables import read_table
+
+        return read_table(file.read_bytes())
+    from bioviz.inputs.sequences import read_sequences
+
+    return read_sequences(file.read_bytes())
+
+
+def _simulation(name: str) -> Any:
+    lesson, _, function = str(name).partition(".")
+    if lesson in {module.name for module in iter_modules(simulated.__path__)}:
+        module = import_module(f"{simulated.__name__}.{lesson}")
+        if function in getattr(module, "__all__", ()):
+            return getattr(module, function)
+    raise InputError(f"There is no example called {name}. The bundled ones are {', '.join(CREDITS)}.")

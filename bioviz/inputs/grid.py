@@ -1,0 +1,161 @@
+"""A file as rows of text cells, from delimited text or from a workbook."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from datetime import datetime
+from itertools import chain, islice
+from typing import Any, NamedTuple, TextIO
+
+from bioviz.core import limits
+from bioviz.core.errors import InputError
+from bioviz.inputs.cells import is_number
+from bioviz.inputs.notes import quoted
+from bioviz.inputs.source import as_text
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+SEPARATORS = "\t;,| "  # in order of preference
+SAMPLE = 60  # lines from which the layout is judged
+MARGIN = 100  # rows allowed beyond the limit, for titles and the header
+LONGEST_LINE = 40 * limits.TABLE_COLUMNS.most
+UNSPLIT = re.compile(r"[;,|]|\d +-?\d")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Grid(NamedTuple):
+    rows: list[Row]  # without the empty ones
+    separator: str  # empty for a workbook
+
+
+def read_grid(data: bytes, notes: list[str], *, ragged: bool = False) -> Grid:
+    """`ragged` says that rows may differ in length, as in a triangular matrix."""
+    if data.startswith(OLD_EXCEL):
+        raise InputError("This is an old or password-protected Excel file. Save it as plain xlsx or as CSV.")
+    if data.startswith(ZIP):
+        return Grid(_workbook_rows(data, notes), "")
+    try:
+        lines = _lines(as_text(data))
+        head = list(islice(lines, 4 * SAMPLE))
+        separator = _separator([line for line in head if line.strip()][:SAMPLE], ragged)
+        return Grid(_within_limits(_split(chain(head, lines), separator)), separator)
+    except csv.Error as error:
+        raise InputError(f"This cannot be read as a table ({error}). Look for an unclosed quote.") from None
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    while line := text.readline(LONGEST_LINE):
+        if len(line) == LONGEST_LINE:
+            raise InputError(f"The limit for a line of a table is {LONGEST_LINE:,} characters.")
+        if "\0" in line:
+            raise InputError("This file is not text. Save the table as CSV, TSV or xlsx.")
+        yield line
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = (" ".join(line.split()) for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for cells in reader:
+        if any(cells):
+            yield Row(reader.line_num, list(map(str.strip, cells)))
+
+
+def _separator(lines: list[str], ragged: bool) -> str:
+    if lines and (declared := re.fullmatch(r"sep=(.)\n", lines[0])):  # Excel's own hint
+        return declared.group(1)
+    if 2 * sum("\t" in line.strip() for line in lines) >= len(lines):
+        return "\t"
+    return max(SEPARATORS, key=lambda separator: _fit(lines, separator, ragged))
+
+
+def _fit(lines: list[str], separator: str, ragged: bool) -> int:
+    """A line scores for having the usual number of cells, and for leaving nothing that looks unsplit."""
+    try:
+        rows = [row.cells for row in _split(lines, separator)]
+    except csv.Error:
+        return 0
+    width = max(map(len, rows), default=0) if ragged else usual_width(rows)
+    if width < 2:
+        return 0
+    clean = sum(
+        not any(UNSPLIT.search(cell) and not is_number(cell) for cell in row[:SAMPLE]) for row in rows
+    )
+    return clean + sum(len(row) > 1 if ragged else len(row) == width for row in rows)
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    """The most common number of cells. Of equally common numbers, that of the lowest row."""
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0] if rows else 0
+
+
+def _within_limits(rows: Iterable[Row]) -> list[Row]:
+    kept, cells = [], 0
+    for row in rows:
+        if any(row.cells):
+            kept.append(row)
+            cells += len(row.cells) - 1  # the first may be the row's name
+            if len(kept) > limits.TABLE_ROWS.most + MARGIN:
+                limits.TABLE_ROWS.check(len(kept))
+            limits.TABLE_COLUMNS.check(len(row.cells) - 1)
+            limits.TABLE_CELLS.check(cells - len(row.cells))
+    return kept
+
+
+def _workbook_rows(data: bytes, notes: list[str]) -> list[Row]:
+    import openpyxl
+
+    try:
+        _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
+        with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
+            for sheet in book.worksheets:
+                if rows := _within_limits(_sheet_rows(sheet)):
+                    if len(book.worksheets) > 1:
+                        notes.append(
+                            f"Of {len(book.worksheets)} sheets, only {quoted(sheet.title)} was read."
+                        )
+                    width = max(len(row.cells) for row in rows)
+                    limits.TABLE_CELLS.check((width - 1) * (len(rows) - 1))
+                    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+    except InputError:
+        raise
+    except Exception:  # on a damaged file, zipfile and openpyxl raise errors of every class
+        raise InputError("This is a zip file but not a readable xlsx workbook. Save it as CSV.") from None
+    return []
+
+
+def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    """zipfile never unpacks more than the stated sizes. Counting tags is far quicker than parsing them."""
+    parts = archive.infolist()
+    sheets = [part for part in parts if part.filename.startswith("xl/worksheets/")]
+    limits.FILE_BYTES.check(total := sum(part.file_size for part in parts))
+    limits.PARSED_BYTES.check(total - sum(part.file_size for part in sheets))
+    for sheet in sheets:
+        with archive.open(sheet) as xml:
+            tags = sum(piece.count(b"<c") for piece in iter(lambda: xml.read(1 << 22), b""))
+        if tags > limits.TABLE_CELLS.most + limits.TABLE_ROWS.most + limits.TABLE_COLUMNS.most:
+            limits.TABLE_CELLS.check(tags)
+
+
+def _sheet_rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # the stated ones may be wrong
+    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        limits.FILE_LINES.check(line)
+        if values.count(None) < len(values):
+            cells = list(map(_cell_text, values))
+            while cells and not cells[-1]:
+                cells.pop()
+            yield Row(line, cells)
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value).strip()

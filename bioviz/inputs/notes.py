@@ -1,0 +1,45 @@
+"""The wording that the readers' notes and messages share."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: object, most: int = 40) -> str:
+    text = str(text)
+    return f"“{text[:most]}{'…' if len(text) > most else ''}”"
+
+
+def listed(names: Sequence[object], most: int = 5) -> str:
+    shown = ", ".join(quoted(name) for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def repeats(names: Sequence[str]) -> list[str]:
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def made_unique(names: Sequence[str], noun: str, notes: list[str]) -> list[str]:
+    """The second `a` becomes `a_2`, or `a_3` if that is taken."""
+    taken = set(names)
+    if len(taken) == len(names):
+        return list(names)
+    last: dict[str, int] = {}
+    unique = []
+    for name in names:
+        if name not in last:
+            last[name] = 1
+            unique.append(name)
+            continue
+        while (renamed := f"{name}_{last[name] + 1}") in taken:
+            last[name] += 1
+        taken.add(renamed)
+        unique.append(renamed)
+    again = repeats(names)
+    notes.append(
+        f"{counted(len(again), f'repeated {noun}')} ({listed(again)}): later copies got a suffix such as _2."
+    )
+    return unique

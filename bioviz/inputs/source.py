@@ -1,0 +1,64 @@
+"""From a path, bytes or an open file to unpacked bytes, and from those to text."""
+
+import gzip
+import io
+import os
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import charset_normalizer
+
+from bioviz.core import limits
+from bioviz.core.errors import InputError
+
+Source = str | os.PathLike[str] | bytes | bytearray | IO[Any]
+
+GZIP = b"\x1f\x8b"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+
+
+def read_bytes(source: Source) -> bytes:
+    try:
+        data = _stored(source)
+        data = _unpacked(data) if data.startswith(GZIP) else data
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise InputError("The gzip file is damaged or cut short. Pack or download it again.") from None
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"The file cannot be read ({error}). Give a path, or the text as bytes.") from None
+    limits.FILE_BYTES.check(len(data))
+    return data
+
+
+def as_text(data: bytes) -> io.TextIOWrapper:
+    """A stream of lines that end in \\n, decoded as they are read."""
+    if len(data) > limits.FILE_LINES.most:
+        limits.FILE_LINES.check(data.count(b"\n") or data.count(b"\r"))
+    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError("This file is not text. Save it as plain text in UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(data), match.encoding.replace("utf_8", "utf_8_sig"))
+
+
+def _stored(source: Source) -> bytes:
+    if isinstance(source, bytes | bytearray):
+        return bytes(source)
+    if isinstance(source, str | os.PathLike):
+        with Path(source).open("rb") as file:
+            return _capped(file)
+    if not hasattr(source, "read"):
+        raise InputError(f"A source is a path, bytes or an open file, not {type(source).__name__}.")
+    return _capped(source)
+
+
+def _unpacked(data: bytes) -> bytes:
+    return _capped(gzip.GzipFile(fileobj=io.BytesIO(data)))
+
+
+def _capped(file: Any) -> bytes:
+    """Read in pieces, so that a small file that unpacks to something huge is refused at the limit."""
+    whole = io.BytesIO()
+    while piece := file.read(1 << 22):
+        whole.write(piece.encode() if isinstance(piece, str) else piece)
+        limits.FILE_BYTES.check(whole.tell())
+    return whole.getvalue()

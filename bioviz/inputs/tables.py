@@ -1,0 +1,218 @@
+"""Tables from CSV, TSV, space-separated text or xlsx, and the forms in which lessons use them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bioviz.core import limits
+from bioviz.core.checks import one_of
+from bioviz.core.errors import InputError
+from bioviz.inputs import cells, layout
+from bioviz.inputs.grid import read_grid
+from bioviz.inputs.notes import counted, listed, made_unique, quoted, repeats
+from bioviz.inputs.source import Source, read_bytes
+
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
+is_date = re.compile(
+    rf"(?i)\d\d?[-. ]+{MONTH}(-\d+)?|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{2,4}}"
+).fullmatch
+
+
+def read_table(
+    source: Source, *, header: bool | None = None, row_names: bool | None = None, decimal: str | None = None
+) -> pd.DataFrame:
+    """Read a path, bytes or an open file. The options overrule what is worked out from the content.
+
+    Row names, where the file has them, are the index. `.attrs["notes"]` says what was done.
+    """
+    notes: list[str] = []
+    decimal = decimal and one_of(decimal, "decimal", (".", ","))
+    headings, rows = layout.find_table(read_grid(read_bytes(source), notes), header, notes)
+    limits.TABLE_ROWS.check(len(rows))
+    given: Sequence[str | None] = headings or [None] * len(rows[0])
+    filled = [
+        (name, column)
+        for name, column in zip(given, zip(*rows, strict=True), strict=True)
+        if name or any(column)
+    ]
+    (heading, first), others = filled[0], filled[1:]
+    if row_names is None:
+        beside_numbers = any(
+            cells.is_number(column[0]) or cells.is_number(column[-1]) for _, column in others
+        )
+        row_names = bool(others) and layout.are_row_names(heading, first, beside_numbers)
+    index = _row_names(heading, first, notes) if row_names else pd.RangeIndex(len(rows))
+    return _typed(others if row_names else filled, index, decimal, notes)
+
+
+def transposed(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows as columns. Each new column is numeric if all its cells are."""
+    limits.TABLE_ROWS.check(table.shape[1])
+    notes = list(table.attrs.get("notes", []))
+    if not has_row_names(table) and table.shape[1] > 1 and not _is_numeric(table.iloc[:, 0]):
+        table = table.set_index(table.columns[0])
+    names = made_unique(names_of_rows(table), "column name", notes)
+    turned = table.T.set_axis(names, axis=1)
+    if not all(map(pd.api.types.is_numeric_dtype, turned.dtypes)):
+        text = turned.astype(object).where(turned.notna(), "").to_numpy().T
+        columns = [(name, tuple(map(str, column))) for name, column in zip(names, text, strict=True)]
+        turned = _typed(columns, turned.index, ".", [])
+    turned.attrs = {"notes": [*notes, "Rows and columns were swapped."]}
+    return turned
+
+
+def has_row_names(table: pd.DataFrame) -> bool:
+    return not pd.api.types.is_integer_dtype(table.index)
+
+
+def names_of_rows(table: pd.DataFrame) -> list[str]:
+    """The row names, or "row 1", "row 2" and so on for a table that has none."""
+    names = table.index.tolist()
+    return list(map(str, names)) if has_row_names(table) else [f"row {place + 1}" for place in names]
+
+
+def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its row names, if it has any, as a first column too: offer these columns as labels."""
+    if not has_row_names(table):
+        return table
+    heading = str(table.index.name or "row name")
+    while heading in table.columns:
+        heading += " (row name)"
+    both = pd.concat([table.index.to_frame(name=heading), table], axis=1).rename_axis(index=None)
+    both.attrs = table.attrs
+    return both
+
+
+@dataclass(frozen=True)
+class NumericRows:
+    values: pd.DataFrame  # finite floats; the index is text, "row 1" and so on if the table had no names
+    labels: pd.DataFrame  # the other columns, for the same rows
+    set_aside: list[str]  # names of the rows with a missing or infinite value
+    notes: list[str]  # the table's own notes, then what was done here
+    is_distance_matrix: bool
+
+
+def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> NumericRows:
+    """The complete rows of a table's numeric columns, or of those chosen. Fractions such as 1/3 count."""
+    notes = list(table.attrs.get("notes", []))
+    table = _with_fractions_as_numbers(table.set_axis(names_of_rows(table)).rename_axis(table.index.name))
+    numeric = [name for name, kind in table.dtypes.items() if pd.api.types.is_numeric_dtype(kind)]
+    text = table.columns.difference(pd.Index(numeric), sort=False)
+    if columns is not None and (unusable := pd.Index(columns).difference(pd.Index(numeric)).tolist()):
+        raise InputError(f"The table has no column of numbers called {listed(unusable)}.")
+    chosen = table[numeric if columns is None else list(columns)]
+    values = chosen.to_numpy(np.float64)
+    filled = ~np.isnan(values).all(axis=0)
+    if not filled.any():
+        raise InputError(" ".join(["At least one column of numbers is needed.", *notes]))
+    if len(text):
+        notes.append(
+            f"Text is not used in the calculation, but can serve as a label: {listed(text.tolist())}."
+        )
+    if not filled.all():
+        notes.append(
+            f"Set aside {counted(int((~filled).sum()), 'empty column')}: {listed(chosen.columns[~filled].tolist())}."
+        )
+    complete = np.isfinite(values[:, filled]).all(axis=1)
+    if not complete.any():
+        raise InputError(
+            "Every row has a missing or infinite value. Fill them in, or leave out their columns."
+        )
+    if set_aside := table.index[~complete].tolist():
+        notes.append(
+            f"Set aside {counted(len(set_aside), 'row')} with a missing or infinite value: {listed(set_aside)}."
+        )
+    if distances := _looks_like_distances(values):
+        notes.append(
+            "This looks like a distance matrix (square and symmetric, with 0 on the diagonal), "
+            "but each row is being used as a point's coordinates."
+        )
+    kept = pd.DataFrame(values[complete][:, filled], table.index[complete], chosen.columns[filled])
+    return NumericRows(kept, table.drop(columns=chosen.columns)[complete], set_aside, notes, distances)
+
+
+def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) -> pd.Index:
+    if blank := names.count(""):
+        notes.append(f"{counted(blank, 'row')} had no name, and got one by position.")
+        names = tuple(name or f"row {place}" for place, name in enumerate(names, 1))
+    if again := repeats(names):
+        notes.append(f"{counted(len(again), 'repeated row name')} ({listed(again)}): every row was kept.")
+    if dates := list(filter(is_date, names)):
+        notes.append(
+            f"Found {counted(len(dates), 'date')} among the row names, kept as written: {listed(dates)}. "
+            "Spreadsheets turn gene names such as SEPT2 and MARCH1 into dates, so check the original."
+        )
+    if re.fullmatch(r"(?i)(grand )?totals?:?|sum|mean|average", names[-1]):
+        notes.append(f"The last row, {quoted(names[-1])}, was kept as data. Delete it if it is a summary.")
+    return pd.Index(names, dtype="str", name=heading or None)
+
+
+def _typed(
+    columns: Sequence[tuple[str | None, tuple[str, ...]]],
+    index: pd.Index,
+    decimal: str | None,
+    notes: list[str],
+) -> pd.DataFrame:
+    if not columns:
+        raise InputError("The table has row names but no other column.")
+    limits.TABLE_CELLS.check(len(index) * len(columns))
+    headings = [name or f"column {place}" for place, (name, _) in enumerate(columns, 1)]
+    names = made_unique(headings, "column name", notes)
+    texts = [column for _, column in columns]
+    typed: dict[str, Any] = {}
+    missing, strays = 0, []
+    for name, text, numbers in zip(names, texts, cells.as_numbers(texts, decimal, notes), strict=True):
+        if numbers is not None and len(numbers) == len(text) and not (all(text) and np.isnan(numbers).all()):
+            typed[name] = _whole_if_possible(numbers)
+            missing += int(np.isnan(numbers).sum())
+        else:
+            typed[name] = pd.array([cell or None for cell in text], dtype="str")
+            missing += text.count("")
+            strays += _stray_text(name, text)
+    notes += strays[:3] + [f"So it is with {counted(len(strays) - 3, 'more column')}."] * (len(strays) > 3)
+    if missing:
+        notes.append(f"Found {counted(missing, 'missing value')}.")
+    table = pd.DataFrame(typed, index=index)
+    table.attrs["notes"] = notes
+    return table
+
+
+def _whole_if_possible(numbers: NDArray[np.float64]) -> NDArray[Any]:
+    whole = (np.abs(numbers) < 2**53).all() and (numbers == np.rint(numbers)).all()
+    return numbers.astype(np.int64) if whole else numbers
+
+
+def _stray_text(name: str, column: tuple[str, ...]) -> list[str]:
+    """A note on a column that would be numeric but for a few cells."""
+    texts = [(place, cell) for place, cell in enumerate(column, 1) if cells.is_text(cell)]
+    if texts and len(texts) <= sum(map(bool, map(cells.is_number, column))):
+        return [f"Column {quoted(name)} stays text, because row {texts[0][0]:,} holds {quoted(texts[0][1])}."]
+    return []
+
+
+def _is_numeric(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column)
+
+
+def _with_fractions_as_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        text = table[name].astype("str").fillna("").tolist()
+        if not any(map(cells.is_text, text)) and any(map(cells.FRACTION.fullmatch, text)):
+            above, _, below = zip(
+                *(cell.partition("/") if cells.is_number(cell) else ("",) * 3 for cell in text), strict=True
+            )
+            numerators, denominators = cells.as_numbers([above, [cell or "1" for cell in below]], None, [])
+            if numerators is not None and denominators is not None:
+                table[name] = numerators / denominators
+    return table
+
+
+def _looks_like_distances(values: NDArray[np.float64]) -> bool:
+    if not 3 <= len(values) == values.shape[1] or values.diagonal().any():
+        return False
+    return bool((values >= 0).all() and values.any() and np.allclose(values, values.T))
