@@ -1,0 +1,34 @@
+"""The matrix as it stood before a merge, kept for showing, and the rule for ties."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bioviz.core.checks import Floats
+
+KEPT_CLUSTERS = 40  # a matrix is kept once it has shrunk to this many rows
+ROUNDING = 1e-10  # values this close, relative to their size, are equal
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Stage:
+    step: int  # how many merges came before
+    clusters: tuple[int, ...]  # the node in each row, in the order of their first members
+    distances: Floats
+    ties: tuple[Pair, ...]  # every best pair of rows, in reading order
+    pair: Pair  # the one taken
+
+
+def best_pairs(criterion: Floats) -> tuple[Pair, ...]:
+    """The pairs i < j that share the lowest value, also where rounding hides the tie."""
+    rows, columns = np.triu_indices(len(criterion), 1)
+    values = criterion[rows, columns]
+    tied = values <= values.min() + ROUNDING * abs(values.min())
+    return tuple(zip(rows[tied].tolist(), columns[tied].tolist(), strict=True))
+
+
+def choose(ties: tuple[Pair, ...], choice: int) -> Pair:
+    """Counting wraps round, so a choice stays valid when an earlier one changes the later ties."""
+    return ties[choice % len(ties)]

@@ -1,0 +1,119 @@
+"""Taxa described by characters: traits in a table, or the sites of an alignment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.phylogeny.result import taxon_names
+from bioviz.algorithms.phylogeny.tree import Bools
+from bioviz.core import limits
+from bioviz.core.alphabets import DNA, as_dna, encode
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import InputError
+
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+UNKNOWN = ("", "?", "-")
+MOST_STATES = 32  # a set of states is the bits of one integer
+
+
+@dataclass(frozen=True)
+class Characters:
+    names: tuple[str, ...]
+    traits: tuple[str, ...]
+    symbols: tuple[str, ...]
+    states: Ints  # taxa × traits, as places in `symbols`; len(symbols) where unknown
+    notes: tuple[str, ...]
+
+    @property
+    def known(self) -> Bools:
+        return self.states < len(self.symbols)
+
+
+def from_table(table: Any) -> Characters:
+    """Taxa × traits, with any words or numbers as states. A blank, ? or - is unknown."""
+    try:
+        frame = pd.DataFrame(table)
+    except (TypeError, ValueError):
+        raise InputError("The traits must be a table, with one row for each taxon.", field="traits") from None
+    _check_size(*frame.shape, "traits")
+    codes, values = pd.factorize(frame.to_numpy().ravel())  # a missing value gets the code −1
+    words = [f"{value:g}" if isinstance(value, float) else str(value).strip() for value in values]
+    symbols = sorted(set(words) - set(UNKNOWN))
+    if len(symbols) > MOST_STATES:
+        raise InputError(
+            f"The traits have {len(symbols):,} different states, and {MOST_STATES} is the most. "
+            "Sort measurements into a few classes.",
+            field="traits",
+        )
+    places = np.array([symbols.index(w) if w in symbols else len(symbols) for w in [*words, ""]], np.uint8)
+    numbered = isinstance(frame.columns, pd.RangeIndex)
+    traits = tuple(str(c + 1 if numbered else column) for c, column in enumerate(frame.columns))
+    names = taxon_names(frame[[]], len(frame), "traits")
+    return _characters(names, traits, tuple(symbols), places[codes].reshape(frame.shape), "unknown states")
+
+
+def from_alignment(aligned: Mapping[str, str]) -> Characters:
+    """DNA or RNA, unless more than a tenth of the letters are amino acids that are not bases."""
+    if not isinstance(aligned, Mapping) or not all(isinstance(row, str) for row in aligned.values()):
+        raise InputError("An alignment maps each name to its sequence.", field="aligned")
+    names, lengths = tuple(map(str, aligned)), [len(row) for row in aligned.values()]
+    _check_size(len(names), max(lengths, default=0), "aligned")
+    for name, length in zip(names, lengths, strict=True):
+        if length != lengths[0]:
+            raise InputError(
+                f"{names[0]} has {lengths[0]:,} sites and {name} has {length:,}. Align the sequences first.",
+                field="aligned",
+            )
+    letters = "".join(aligned.values()).encode("ascii", "replace").decode().upper()
+    bases, residues = encode(as_dna(letters), DNA), encode(letters, AMINO_ACIDS)
+    is_residue = residues < len(AMINO_ACIDS)
+    only_residue = is_residue & (bases == len(DNA)) & (residues != AMINO_ACIDS.index("N"))
+    protein = only_residue.sum() > is_residue.sum() / 10 and any(letter in letters for letter in "EFILPQ")
+    symbols, states = (AMINO_ACIDS, residues) if protein else (DNA, bases)
+    sites = tuple(map(str, range(1, lengths[0] + 1)))
+    unknown = "gaps and ambiguous " + ("amino acids" if protein else "bases")
+    return _characters(names, sites, tuple(symbols), states.reshape(len(names), -1), unknown)
+
+
+def hamming_distances(traits: Characters) -> pd.DataFrame:
+    """The number of traits in which two taxa are known to differ."""
+    return pd.DataFrame(compare(traits)[1], index=list(traits.names), columns=list(traits.names))
+
+
+def compare(characters: Characters, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """For each two taxa: how many characters are known in both, and how many of those differ."""
+    shared = count_pairs(characters.known, characters.known, weights)
+    if not shared.all():
+        i, j = np.argwhere((shared == 0) & ~np.eye(len(shared), dtype=bool))[0]
+        raise InputError(
+            f"{characters.names[i]} and {characters.names[j]} share no site or trait that is known in both, "
+            "so they have no distance. Leave one out.",
+            field="aligned",
+        )
+    having = (characters.states == state for state in range(len(characters.symbols)))
+    return shared, shared - sum(count_pairs(has, has, weights) for has in having)
+
+
+def count_pairs(first: Bools, second: Bools, weights: Floats | None) -> Floats:
+    """count[i, j] is the number of columns marked in row i of the first and in row j of the second."""
+    marks = first.astype(np.float32)  # exact for counts up to 16 million
+    weighted = marks if weights is None else marks * weights.astype(np.float32)
+    return (weighted @ (marks if second is first else second.astype(np.float32)).T).astype(float)
+
+
+def _check_size(taxa: int, characters: int, field: str) -> None:
+    if taxa < 2 or characters < 1:
+        raise InputError("A tree needs two or more taxa, with at least one site or trait.", field=field)
+    limits.TAXA.check(taxa, field)
+    limits.TABLE_CELLS.check(taxa * characters, field)
+
+
+def _characters(
+    names: tuple[str, ...], traits: tuple[str, ...], symbols: tuple[str, ...], states: Ints, unknown: str
+) -> Characters:
+    count = int((states == len(symbols)).sum())
+    notes = (f"Left out pair by pair: {unknown} ({count:,} in all).",) if count else ()
+    return Characters(names, traits, symbols, states, notes)

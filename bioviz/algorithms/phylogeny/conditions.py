@@ -1,0 +1,95 @@
+"""Does a tree fit the distances exactly? The three-point and four-point tests."""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from bioviz.algorithms.hierarchical.stages import ROUNDING
+from bioviz.algorithms.phylogeny.result import distance_matrix
+from bioviz.core.checks import Floats, Ints
+
+EXHAUSTIVE_TAXA = 30  # beyond this, about n²/2 groups that decide the question stand for all of them
+PAIRINGS = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
+SIDES = ((0, 1), (0, 2), (1, 2))
+
+
+@dataclass(frozen=True)
+class Condition:
+    test: str
+    names: tuple[str, ...]
+    distances: Floats
+    groups: Ints  # the triples or quartets tested, worst first
+    values: Floats  # each group's three distances (in the order of SIDES) or three sums (PAIRINGS)
+    excess: Floats  # by how much each group fails; 0 if it passes
+
+    @property
+    def holds(self) -> bool:
+        return not self.excess.any()
+
+    @property
+    def exhaustive(self) -> bool:
+        return len(self.names) <= EXHAUSTIVE_TAXA
+
+
+def three_point(distances: Any) -> Condition:
+    """Ultrametric: in every triple, the two largest distances are equal."""
+    d, names = distance_matrix(distances)
+    triples = _all_groups(len(d), 3) if len(d) <= EXHAUSTIVE_TAXA else _deciding_triples(d)
+    values = _sides(d, triples)
+    _, middle, largest = np.sort(values).T
+    return _ranked("Three-point test", names, d, triples, values, largest - middle)
+
+
+def four_point(distances: Any) -> Condition:
+    """Additive, if the triangle inequality holds too: in every quartet, the two largest sums are equal."""
+    d, names = distance_matrix(distances)
+    if len(d) <= EXHAUSTIVE_TAXA:
+        quartets = _all_groups(len(d), 4)
+    else:  # d is additive exactly when d(i, j) − d(i, r) − d(j, r) is ultrametric, for any one taxon r
+        triples = _deciding_triples(d[:-1, :-1] - d[:-1, -1:] - d[-1:, :-1])
+        quartets = np.column_stack([triples, np.full(len(triples), len(d) - 1)])
+    q = quartets.T
+    values = np.column_stack([d[q[a], q[b]] + d[q[c], q[e]] for (a, b), (c, e) in PAIRINGS])
+    _, middle, largest = np.sort(values).T
+    return _ranked("Four-point test", names, d, quartets, values, largest - middle)
+
+
+def triangle_inequality(distances: Any) -> Condition:
+    """No detour is a short cut. With many taxa, passing is proof only if the four-point test passes."""
+    d, names = distance_matrix(distances)
+    if len(d) <= EXHAUSTIVE_TAXA:
+        triples = _all_groups(len(d), 3)
+    else:  # in a tree, a taxon's own branch is the least of (d(i, j) + d(i, k) − d(j, k)) / 2 over k
+        i = np.arange(len(d))
+        j = np.roll(i, 1)
+        detour = d - d[j]
+        detour[i, i] = detour[i, j] = np.inf
+        triples = np.sort(np.column_stack([i, j, detour.argmin(1)]))
+    values = _sides(d, triples)
+    smallest, middle, largest = np.sort(values).T
+    return _ranked("Triangle inequality", names, d, triples, values, largest - middle - smallest)
+
+
+def _all_groups(n: int, size: int) -> Ints:
+    return np.array(list(combinations(range(n), size)), int).reshape(-1, size)
+
+
+def _deciding_triples(d: Floats) -> Ints:
+    """If the taxa before k are ultrametric, k need only be tested with its nearest one and each other."""
+    nearest = np.where(np.tri(len(d), k=-1, dtype=bool), d, np.inf).argmin(1)
+    k, i = np.tril_indices(len(d), -1)
+    return np.sort(np.column_stack([i, nearest[k], k])[i != nearest[k]])
+
+
+def _sides(d: Floats, triples: Ints) -> Floats:
+    return np.column_stack([d[triples[:, a], triples[:, b]] for a, b in SIDES])
+
+
+def _ranked(
+    test: str, names: tuple[str, ...], d: Floats, groups: Ints, values: Floats, excess: Floats
+) -> Condition:
+    excess = np.where(excess > ROUNDING * d.max(), excess, 0.0)
+    order = np.argsort(-excess, kind="stable")
+    return Condition(test, names, d, groups[order], values[order], excess[order])

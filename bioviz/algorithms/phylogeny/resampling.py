@@ -1,0 +1,65 @@
+"""The bootstrap (Felsenstein, 1985): how often does a branch return when the sites are drawn anew?"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bioviz.algorithms.phylogeny.characters import Characters
+from bioviz.algorithms.phylogeny.joining import neighbor_joining
+from bioviz.algorithms.phylogeny.result import Phylogeny
+from bioviz.algorithms.phylogeny.sequences import count_differences
+from bioviz.algorithms.phylogeny.tree import Split, Tree
+from bioviz.core import checks, progress
+from bioviz.core.errors import InputError
+
+MOST_REPLICATES = 1_000
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    phylogeny: Phylogeny  # from all the sites
+    replicates: int  # that gave a tree
+    skipped: int  # replicates in which some pair had no finite distance
+    counts: dict[Split, int]  # for each split of the phylogeny, the replicates that have it
+
+    def support(self, tree: Tree | None = None) -> dict[int, float]:
+        """For each inner branch of the tree, however it is rooted, the share of replicates that have it."""
+        splits = (tree or self.phylogeny.tree).splits
+        return {node: self.counts.get(split, 0) / self.replicates for node, split in splits.items()}
+
+    def newick(self, tree: Tree | None = None) -> str:
+        tree = tree or self.phylogeny.tree
+        return tree.newick({node: f"{100 * share:.0f}" for node, share in self.support(tree).items()})
+
+
+def bootstrap(
+    sites: Characters,
+    *,
+    model: str = "p",
+    method: Callable[[Any], Phylogeny] = neighbor_joining,
+    replicates: int = 100,
+    seed: int = 0,
+) -> Bootstrap:
+    checks.whole(replicates, "replicates", 1, MOST_REPLICATES)
+    random, length = np.random.default_rng(checks.whole(seed, "seed", 0)), len(sites.traits)
+    phylogeny = method(count_differences(sites, model).table())
+    splits, skipped = set(phylogeny.tree.splits.values()), 0
+    counts: Counter[Split] = Counter()
+    for done in range(replicates):
+        progress.report("Resampling sites", done, replicates)
+        times_drawn = np.bincount(random.integers(length, size=length), minlength=length)
+        try:
+            distances = count_differences(sites, model, times_drawn.astype(float)).distances
+        except InputError:
+            skipped += 1
+            continue
+        with progress.listening(lambda *_: None):  # one bar for the whole run
+            counts.update(splits.intersection(method(distances).tree.splits.values()))
+    if skipped == replicates:
+        raise InputError(
+            "In every replicate some pair had no finite distance. Use more sites.", field="model"
+        )
+    return Bootstrap(phylogeny, replicates - skipped, skipped, dict(counts))

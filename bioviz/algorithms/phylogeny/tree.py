@@ -1,0 +1,143 @@
+"""A tree with branch lengths. Nothing here recurses, so a ladder of any depth is safe."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.algorithms.hierarchical.stages import ROUNDING
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import InputError
+
+Bools = NDArray[np.bool_]
+Split = int  # the taxa on one side of a branch, one bit each; the side without the first taxon
+
+
+@dataclass(frozen=True)
+class Tree:
+    names: tuple[str, ...]  # of the leaves, which are nodes 0 … n − 1
+    parent: Ints  # −1 at the root, which is the last node
+    length: Floats  # of the branch above each node
+    rooted: bool  # if not, the root is only the node at which the Newick text starts
+
+    @property
+    def root(self) -> int:
+        return len(self.parent) - 1
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.parent]
+        for node, parent in enumerate(self.parent[:-1].tolist()):
+            children[parent].append(node)
+        return children
+
+    @cached_property
+    def top_down(self) -> list[int]:
+        """Every node, after its parent."""
+        nodes = [self.root]
+        for node in nodes:
+            nodes.extend(self.children[node])
+        return nodes
+
+    @cached_property
+    def depth(self) -> Floats:
+        depth = np.zeros(len(self.parent))
+        for node in self.top_down[1:]:
+            depth[node] = depth[self.parent[node]] + self.length[node]
+        return depth
+
+    @cached_property
+    def below(self) -> Bools:
+        """below[node, taxon] says whether the taxon descends from the node."""
+        below = np.eye(len(self.parent), len(self.names), dtype=bool)
+        for node in reversed(self.top_down[1:]):
+            below[self.parent[node]] |= below[node]
+        return below
+
+    @cached_property
+    def distances(self) -> Floats:
+        """The summed branch lengths between each two taxa."""
+        to_taxa = np.empty(self.below.shape)
+        to_taxa[self.root] = self.depth[: len(self.names)]
+        for node in self.top_down[1:]:  # a step down nears the taxa below and leaves all others
+            towards = np.where(self.below[node], -1, 1)
+            to_taxa[node] = to_taxa[self.parent[node]] + towards * self.length[node]
+        upper = np.triu(to_taxa[: len(self.names)], 1)
+        return upper + upper.T
+
+    @property
+    def total_length(self) -> float:
+        return float(self.length.sum())
+
+    def path(self, a: int, b: int) -> list[int]:
+        """The branches from taxon a to taxon b, each named by the node below it."""
+        only_a, only_b = self.below[:, a] & ~self.below[:, b], self.below[:, b] & ~self.below[:, a]
+        return [v for v in reversed(self.top_down) if only_a[v]] + [v for v in self.top_down if only_b[v]]
+
+    @cached_property
+    def splits(self) -> dict[int, Split]:
+        """How each inner branch divides the taxa. A branch of length 0 divides nothing."""
+        sides = self.below ^ self.below[:, :1]
+        sizes, bits = sides.sum(1), np.packbits(sides, axis=1, bitorder="little")
+        inner = (sizes > 1) & (sizes < len(self.names) - 1)
+        length = self.length.copy()
+        if len(halves := self.children[self.root]) == 2:  # the root lies along one branch
+            length[halves] = length[halves].sum()
+        inner &= np.abs(length) > ROUNDING * np.abs(length).max()
+        return {
+            node: int.from_bytes(bits[node].tobytes(), "little") for node in np.flatnonzero(inner).tolist()
+        }
+
+    def rooted_on(self, outgroup: str | Collection[str]) -> "Tree":
+        """With the root halfway along the branch that leads to one taxon, or to several."""
+        wanted = [outgroup] if isinstance(outgroup, str) else list(outgroup)
+        if unknown := [name for name in wanted if name not in self.names]:
+            raise InputError(f"The outgroup {unknown[0]} is not one of the taxa.", field="outgroup")
+        side = np.array([name in wanted for name in self.names])
+        matches = (self.below[:-1] == side).all(1) | (self.below[:-1] != side).all(1)
+        if not matches.any():
+            raise InputError("No branch separates this outgroup from the other taxa.", field="outgroup")
+        node = int(matches.argmax())
+        return self._rooted_above(node, self.length[node] / 2)
+
+    def rooted_at_midpoint(self) -> "Tree":
+        """With the root halfway between the two taxa that are farthest apart."""
+        i, j = np.triu_indices(len(self.names), 1)
+        farthest = self.distances[i, j].argmax()
+        deeper, other = sorted((int(i[farthest]), int(j[farthest])), key=lambda taxon: -self.depth[taxon])
+        node, left = deeper, self.distances[deeper, other] / 2
+        while left > self.length[node] and not self.below[self.parent[node], other]:
+            node, left = int(self.parent[node]), left - self.length[node]
+        return self._rooted_above(node, min(left, self.length[node]))
+
+    def _rooted_above(self, node: int, height: float) -> "Tree":
+        """Add a root above a node, and turn round the branches from there to the old root."""
+        parent, length = np.append(self.parent, -1), np.append(self.length, 0.0)
+        root = len(self.parent)
+        parent[node], length[node] = root, height
+        above, branch, node = root, self.length[node] - height, int(self.parent[node])
+        while node >= 0:
+            parent[node], length[node] = above, branch
+            above, branch, node = node, self.length[node], int(self.parent[node])
+        if len(self.children[self.root]) == 2:  # the old root now has one child, and is dropped
+            (child,) = np.flatnonzero(parent == self.root)
+            parent[child], length[child] = parent[self.root], length[child] + length[self.root]
+            parent, length = np.delete(np.minimum(parent, self.root), self.root), np.delete(length, self.root)
+        return Tree(self.names, parent, length, rooted=True)
+
+    def newick(self, labels: dict[int, str] | None = None) -> str:
+        """`labels` go on inner nodes, as bootstrap support does."""
+        text = {leaf: _quoted(name) for leaf, name in enumerate(self.names)}
+        for node in reversed(self.top_down):
+            if children := self.children[node]:
+                branches = ",".join(f"{text.pop(child)}:{self.length[child]:.12g}" for child in children)
+                text[node] = f"({branches}){_quoted(labels[node]) if labels and node in labels else ''}"
+        return text[self.root] + ";"
+
+
+def _quoted(name: str) -> str:
+    """Newick reads a bare underscore as a space, so that is quoted too."""
+    return name if re.fullmatch(r"[A-Za-z0-9.-]+", name) else "'" + name.replace("'", "''") + "'"
