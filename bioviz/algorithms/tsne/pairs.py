@@ -1,0 +1,41 @@
+"""Work on all pairs of points, a block of rows at a time, so that no n × n table has to be kept."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.core import progress
+from bioviz.core.compiled import THREADS, in_threads, vector_kernel
+
+Result = TypeVar("Result")
+Reals = NDArray[Any]  # single precision while the map moves, double elsewhere
+
+BLOCK_CELLS = 2**17  # a block and its temporaries stay in the processor's cache
+
+
+@vector_kernel
+def squared_distances(a: Reals, b: Reals) -> Reals:
+    """‖a_i − b_j‖², from differences: the dot-product shortcut loses close points far from the origin."""
+    distances = np.zeros((len(a), len(b)), a.dtype)
+    for start in range(0, b.shape[1], 8):
+        columns = np.ascontiguousarray(b[:, start : start + 8].T)
+        for i in range(len(a)):
+            for k in range(len(columns)):
+                a_ik = a[i, start + k]
+                for j in range(len(b)):
+                    distances[i, j] += (a_ik - columns[k, j]) ** 2
+    return distances
+
+
+def over_blocks(work: Callable[[slice], Result], n: int, task: str = "") -> list[Result]:
+    """The results of `work` on each block of the rows of an n × n table. A named task reports progress."""
+    height = max(BLOCK_CELLS // n, 32)
+    blocks = [slice(start, min(start + height, n)) for start in range(0, n, height)]
+    results: list[Result] = []
+    for done in range(0, len(blocks), THREADS):
+        if task:
+            progress.report(task, done, len(blocks))
+        results += in_threads(work, blocks[done : done + THREADS])
+    return results
