@@ -1,0 +1,23 @@
+"""Markov chains and hidden Markov models. a(r, s) is a transition probability and e(s, x) an emission."""
+
+from bioviz.algorithms.hmm.baum_welch import Training
+from bioviz.algorithms.hmm.forward_backward import Forward, Posterior
+from bioviz.algorithms.hmm.islands import island_models
+from bioviz.algorithms.hmm.model import HMM, MarkovChain
+from bioviz.algorithms.hmm.odds import LogOdds, log_odds
+from bioviz.algorithms.hmm.paths import Sample, ScoredPath
+from bioviz.algorithms.hmm.viterbi import Viterbi
+
+__all__ = [
+    "HMM",
+    "Forward",
+    "LogOdds",
+    "MarkovChain",
+    "Posterior",
+    "Sample",
+    "ScoredPath",
+    "Training",
+    "Viterbi",
+    "island_models",
+    "log_odds",
+]

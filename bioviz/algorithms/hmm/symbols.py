@@ -1,0 +1,108 @@
+"""Sequences and paths, between text and arrays of indices."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.core import alphabets, limits
+from bioviz.core.errors import InputError
+
+Codes = NDArray[np.uint8]
+Names = tuple[str, ...]
+
+
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def names(given: Any, field: str) -> Names:
+    """Distinct names, from a list, from "Fair Loaded", or letter by letter from "ACGT"."""
+    if isinstance(given, str):
+        given = words(given) if len(words(given)) > 1 else "".join(words(given))
+    listed = tuple(str(name).strip() for name in given) if isinstance(given, Iterable) else ()
+    if not listed or not all(listed):
+        raise InputError(f"The {field} must be one or more names, none of them blank.", field=field)
+    [(name, count)] = Counter(listed).most_common(1)
+    if count > 1:
+        raise InputError(f"{name} stands {count} times in the {field}. Name each once.", field=field)
+    return listed
+
+
+def are_letters(known: Names) -> bool:
+    return all(len(name) == 1 for name in known)
+
+
+def spell(codes: NDArray[np.integer], known: Names) -> str:
+    """Letters are written in a row, and longer names with spaces between them."""
+    if are_letters(known):
+        return codes.astype(np.uint8).tobytes().decode("latin-1").translate(known)
+    return " ".join(np.array(known, object)[codes])
+
+
+def encode(given: Any, known: Names, field: str, unknown: str = "") -> Codes:
+    """Each item's index in `known`, from text, names or indices. A letter of `unknown` gets len(known)."""
+    if isinstance(given, str) and are_letters(known):
+        codes = _letters(given, known, field, unknown)
+    elif isinstance(given, str):
+        codes = _listed(words(given), known, field)
+    elif isinstance(given, Iterable):
+        codes = _listed(given if isinstance(given, np.ndarray) else list(given), known, field)
+    else:
+        raise InputError(f"The {field} must be text or a list, not {given}.", field=field)
+    if not codes.size:
+        raise InputError(f"The {field} is empty.", field=field)
+    limits.HMM_LETTERS.check(codes.size, field)
+    codes.flags.writeable = False
+    return codes
+
+
+def _letters(text: str, known: Names, field: str, unknown: str) -> Codes:
+    alphabet = "".join(known)
+    codes = alphabets.encode(text, alphabet)
+    if codes.max(initial=0) < len(known):
+        return codes
+    text = text.translate(_spellings(alphabet))
+    codes = alphabets.encode(text, alphabet + unknown + unknown.lower())
+    foreign = codes == len(alphabet + unknown + unknown.lower())
+    if foreign.any():
+        raise _foreign(text[foreign.argmax()], int(foreign.argmax()), known, field)
+    return np.minimum(codes, len(known))
+
+
+def _spellings(alphabet: str) -> dict[int, str | None]:
+    """Spaces and commas go; the other case, and U for T or T for U, stand for the alphabet's own letter."""
+    table: dict[str, str | None] = dict.fromkeys(" \t\r\n,")
+    if set(alphabet.upper()) in (set("ACGT"), set("ACGU")):
+        table |= dict.fromkeys("TUtu", alphabet.strip("ACGacg")[0])
+    table |= {letter.swapcase(): letter for letter in alphabet if len(letter.swapcase()) == 1}
+    return {ord(other): letter for other, letter in table.items() if other not in alphabet}
+
+
+def _listed(items: Sequence[Any] | NDArray[Any], known: Names, field: str) -> Codes:
+    if isinstance(items, np.ndarray) and items.dtype.kind in "iu":
+        items = indices = items.ravel()
+    else:
+        index = {name: code for code, name in enumerate(known)}
+        indices = np.array([_index(item, index) for item in items], int)
+    foreign = (indices < 0) | (indices >= len(known))
+    if foreign.any():
+        raise _foreign(items[int(foreign.argmax())], int(foreign.argmax()), known, field)
+    return indices.astype(np.uint8)
+
+
+def _index(item: Any, index: dict[str, int]) -> int:
+    if isinstance(item, int | np.integer):
+        return int(item) if 0 <= item < len(index) else -1
+    return index.get(str(item), -1)
+
+
+def _foreign(item: Any, position: int, known: Names, field: str) -> InputError:
+    return InputError(
+        f"Position {position + 1:,} of the {field} is {str(item)[:30]}, "
+        f"which is not one of {', '.join(known)}."
+        + ("" if are_letters(known) else " Put spaces between the names."),
+        field=field,
+    )

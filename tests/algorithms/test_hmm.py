@@ -1,0 +1,283 @@
+import itertools
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hmmlearn.hmm import CategoricalHMM
+
+import bioviz as bv
+from bioviz.algorithms.hmm import MarkovChain, island_models, log_odds, tables
+from bioviz.core import progress
+
+TRANSITION = [[0.5, 0.5], [0.4, 0.6]]
+EMISSION = [[0.2, 0.3, 0.3, 0.2], [0.3, 0.2, 0.2, 0.3]]
+HL = bv.HMM("HL", "ACGT", [0.5, 0.5], TRANSITION, EMISSION)
+# Two coins, one of which is kept throughout: the one that is far behind can still win.
+KEPT_COIN = bv.HMM("XY", "HT", [0.5, 0.5], np.eye(2), [[0.9, 0.1], [0.1, 0.9]])
+
+
+def tenths(rng, rows, columns):
+    """Rows of coarse fractions, which make many ties and zeros."""
+    counts = rng.multinomial(rng.choice([2, 4, 10]), np.full(columns, 1 / columns), rows)
+    return np.array([[Fraction(int(count), int(row.sum())) for count in row] for row in counts])
+
+
+def exact_case(seed):
+    """A small model, a sequence that it can produce, and every path's exact probability."""
+    rng = np.random.default_rng(seed)
+    k = rng.integers(1, 4)
+    start, a, e = tenths(rng, 1, k)[0], tenths(rng, k, k), tenths(rng, k, 3)
+    model = bv.HMM("PQR"[:k], "xyz", start, a, e)
+    x = model.sample(int(rng.integers(1, 6)), seed=seed).symbols
+    joint = {
+        path: start[path[0]] * math.prod(a[path[:-1], path[1:]]) * math.prod(e[path, x])
+        for path in itertools.product(range(k), repeat=len(x))
+    }
+    return model, x, joint
+
+
+def dense_model(seed, states):
+    rng = np.random.default_rng(seed)
+    rows = rng.dirichlet(np.ones(states), states + 1)
+    return bv.HMM(range(states), "ACGT", rows[0], rows[1:], rng.dirichlet(np.ones(4), states))
+
+
+def peer(model, **options):
+    other = CategoricalHMM(len(model.states), init_params="", tol=-np.inf, **options)
+    other.startprob_, other.transmat_, other.emissionprob_ = model.start, model.transition, model.emission
+    return other
+
+
+def test_a_typed_path_is_scored_factor_by_factor():
+    scored = HL.score("LLHHHLLL", "GGCATGAA")
+    assert math.exp(HL.path_log_probability("LLHHHLLL", "GGCATGAA")) == pytest.approx(4.6656e-8)
+    assert scored.moves.tolist() == [0.5, 0.6, 0.4, 0.5, 0.5, 0.5, 0.6, 0.6]
+    assert scored.emissions.tolist() == [0.2, 0.2, 0.3, 0.2, 0.2, 0.2, 0.3, 0.3]
+
+
+def test_viterbi_forward_and_posterior_decoding_differ():
+    best = HL.viterbi("GGCATGAA")
+    assert best.path_text == "HHHLLLLL"
+    assert math.exp(best.log_probability) == pytest.approx(3.54294e-7)
+    assert math.exp(HL.forward("GGCATGAA").log_probability) == pytest.approx(1.5663286e-5)
+    assert "".join("HL"[s] for s in HL.posterior("GGCATGAA").path) == "HHHLLHLL"
+
+
+def test_the_blackboard_cell():
+    best = HL.viterbi("GGCAT")
+    assert math.exp(best.table[1, 0]) == pytest.approx(0.0225)
+    assert (best.path_text, math.exp(best.log_probability)) == ("HHHLL", pytest.approx(9.1125e-5))
+
+
+def test_long_sequences_do_not_underflow():
+    assert HL.viterbi("ACGT" * 150).log_probability == pytest.approx(-1144.577612, abs=1e-6)
+    assert HL.forward("ACGT" * 150).log_probability == pytest.approx(-832.176949, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_against_every_path_in_exact_fractions(seed):
+    model, x, joint = exact_case(seed)
+    total, top = sum(joint.values()), max(joint.values())
+    tied = sorted((path for path in joint if joint[path] == top), key=lambda path: path[::-1])
+
+    best = model.viterbi(x)
+    assert best.log_probability == pytest.approx(math.log(top))
+    assert tuple(best.path) == tied[0]
+    assert tuple(next(best.best_paths())) == tied[0]
+    assert sorted(map(tuple, best.best_paths())) == sorted(tied)
+
+    posterior, shares = model.posterior(x), np.zeros(best.table.shape, object)
+    moves, emissions = np.zeros(model.transition.shape), np.zeros(model.emission.shape)
+    for path, probability in joint.items():
+        assert math.exp(model.path_log_probability(path, x)) == pytest.approx(probability)
+        shares[range(len(x)), path] += probability / total
+        np.add.at(moves, (list(path[:-1]), list(path[1:])), float(probability / total))
+        np.add.at(emissions, (list(path), x), float(probability / total))
+    assert posterior.log_probability == pytest.approx(math.log(total))
+    assert posterior.probabilities == pytest.approx(shares.astype(float))
+    assert posterior.path.tolist() == shares.argmax(axis=1).tolist()
+    products = np.exp(posterior.forward.logs() + posterior.backward.logs())
+    assert products == pytest.approx((shares * total).astype(float))
+
+    [counts] = model.baum_welch(x, 1).count_history
+    assert counts.transition == pytest.approx(moves)
+    assert counts.emission == pytest.approx(emissions)
+
+
+def test_a_tie_that_rounding_in_logs_hides():
+    model = bv.HMM("PQ", "xy", [0.6, 0.4], np.eye(2), [[0.3, 0.7], [0.45, 0.55]])
+    best = model.viterbi("x")
+    assert best.table[0, 0] < best.table[0, 1]
+    assert [path.tolist() for path in best.best_paths()] == [[0], [1]]
+
+
+def test_a_few_of_very_many_tied_paths_come_quickly():
+    flat = bv.HMM("PQ", "x", [0.5, 0.5], np.full((2, 2), 0.5), [[1], [1]])
+    paths = itertools.islice(flat.viterbi("x" * 5000).best_paths(), 30)
+    assert len({path.tobytes() for path in paths}) == 30
+
+
+@pytest.mark.parametrize("states", [2, 5])
+def test_against_hmmlearn_across_blocks(states, monkeypatch):
+    monkeypatch.setattr(tables, "BLOCK_STEPS", 1000)
+    model = dense_model(states, states)
+    x = model.sample(3000).symbols
+    column = x.astype(int)[:, None]
+    best = model.viterbi(x)
+    assert best.log_probability == pytest.approx(peer(model).decode(column)[0], rel=1e-12)
+    assert model.path_log_probability(best.path, x) == pytest.approx(best.log_probability, rel=1e-12)
+    assert model.posterior(x).probabilities == pytest.approx(peer(model).predict_proba(column))
+
+    ours, theirs = model.baum_welch(x, 8), peer(model, n_iter=8).fit(column)
+    assert ours.model.start == pytest.approx(theirs.startprob_)
+    assert ours.model.transition == pytest.approx(theirs.transmat_)
+    assert ours.model.emission == pytest.approx(theirs.emissionprob_)
+    assert ours.log_likelihood_history[:-1] == pytest.approx(list(theirs.monitor_.history))
+    assert ours.log_likelihood == pytest.approx(theirs.score(column))
+    assert not ours.converged
+
+
+def test_a_state_far_behind_can_still_win():
+    sequence = "H" * 1000 + "T" * 1001
+    posterior = KEPT_COIN.posterior(sequence)
+    assert posterior.log_probability == pytest.approx(1000 * math.log(0.09) + math.log(0.5), rel=1e-12)
+    assert posterior.probabilities == pytest.approx(np.tile([0.1, 0.9], (2001, 1)))
+    assert posterior.forward.logs()[999, 1] == pytest.approx(math.log(0.5) + 1000 * math.log(0.1))
+    [counts] = KEPT_COIN.baum_welch(sequence, 1).count_history
+    assert counts.transition == pytest.approx(np.diag([200, 1800]))
+
+
+def test_tiny_probabilities_are_not_taken_for_zero():
+    model = bv.HMM("PQ", "xy", [1, 0], [[1, 1e-300], [0, 1]], [[1, 0], [1, 1e-300]])
+    assert model.forward("xy").log_probability == pytest.approx(-600 * math.log(10))
+    assert model.posterior("xy").probabilities.tolist() == [[1, 0], [0, 1]]
+
+
+def test_baum_welch_says_when_it_has_converged_and_keeps_zeros():
+    model = bv.HMM("PQU", "xy", [1, 0, 0], [[0.5, 0.5, 0], [0, 1, 0], [0.2, 0.3, 0.5]], [[0.6, 0.4]] * 3)
+    training = model.baum_welch("xxxxyyyy", 500)
+    assert training.converged
+    assert training.iterations < 500
+    assert training.model.transition == pytest.approx(np.array([[0.75, 0.25, 0], [0, 1, 0], [0.2, 0.3, 0.5]]))
+    assert model.baum_welch("xy", 0).model is model
+
+
+@pytest.mark.parametrize("method", ["viterbi", "posterior", "baum_welch"])
+def test_an_impossible_sequence_names_its_position(method):
+    model = bv.HMM("PQ", "xyz", [1, 0], [[0, 1], [0, 1]], [[1, 0, 0], [0, 1, 0]])
+    with pytest.raises(bv.InputError, match="no state emits the z at position 3"):
+        getattr(model, method)("xyzy")
+    with pytest.raises(bv.InputError, match="can be reached there emits the x at position 2"):
+        getattr(model, method)("xx")
+    assert model.forward("xx").log_probability == -np.inf
+
+
+def test_rows_that_do_not_sum_to_one():
+    rows = ("PQR", "xy", [1, 0, 0], [[1, 0, 0], [0.33, 0.33, 0.33], [0, 2, 2]], [[0.5, 0.5]] * 3)
+    with pytest.raises(bv.InputError, match=r"transition probabilities of Q sum to 0\.99.*normalise"):
+        bv.HMM(*rows)
+    transition = bv.HMM(*rows, normalize=True).transition
+    assert transition[1] == pytest.approx([1 / 3] * 3)
+    assert transition[2].tolist() == [0, 0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: HL.viterbi("GGNA"), "Position 3 of the sequence is N"),
+        (lambda: HL.viterbi(" "), "sequence is empty"),
+        (lambda: HL.viterbi(None), "text or a list"),
+        (lambda: HL.viterbi([0, 4]), "Position 2"),
+        (lambda: HL.viterbi("A" * 10_000_001), "10,000,000 letters"),
+        (lambda: HL.score("HL", "GGC"), "2 states and the sequence has 3"),
+        (lambda: HL.score("HXL", "GGC"), "Position 2 of the path is X"),
+        (lambda: HL.sample(0), "length"),
+        (lambda: HL.baum_welch("A", 10**9), "iterations"),
+        (lambda: bv.HMM("HH", "ACGT", [0.5, 0.5], TRANSITION, EMISSION), "H stands 2 times"),
+        (lambda: bv.HMM("HL", "ACG", [0.5, 0.5], TRANSITION, EMISSION), "must be 2 × 3"),
+        (lambda: bv.HMM("HL", "ACGT", [1.5, -0.5], TRANSITION, EMISSION), "negative"),
+        (lambda: bv.HMM("HL", "ACGT", [0.5, np.nan], TRANSITION, EMISSION), "missing"),
+        (lambda: bv.HMM("HL", "ACGT", [0, 0], TRANSITION, EMISSION, normalize=True), "all 0"),
+        (lambda: dense_model(0, 65), "64 states"),
+        (lambda: dense_model(0, 64).viterbi("A" * 2_000_000), "80,000,000 cells"),
+        (lambda: log_odds(HL, KEPT_COIN, "T"), "same alphabet"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(bv.InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize(
+    "spelling", ["ggcatgaa", "GGCA UGAA\r\n", list("GGCATGAA"), [2, 2, 1, 0, 3, 2, 0, 0]]
+)
+def test_other_spellings_of_a_sequence(spelling):
+    assert HL.viterbi(spelling).sequence == "GGCATGAA"
+
+
+def test_names_can_be_words_and_case_can_matter():
+    model = bv.HMM("Rainy Sunny", ["walk", "shop"], [0.6, 0.4], TRANSITION, [[0.1, 0.9], [0.8, 0.2]])
+    assert model.viterbi("walk, shop").path_text == "Sunny Rainy"
+    assert model.path_log_probability("Sunny Rainy", ["walk", "shop"]) == pytest.approx(math.log(0.1152))
+    assert bv.HMM("S", "aAé", [1], [[1]], [[0.5, 0.25, 0.25]]).encode("AaÉ").tolist() == [1, 0, 2]
+
+
+def test_an_unknown_letter_sums_over_the_alphabet():
+    model = bv.HMM("HL", "ACGT", [0.5, 0.5], TRANSITION, EMISSION, unknown="NR")
+    total = sum(math.exp(HL.forward(f"G{x}A").log_probability) for x in "ACGT")
+    assert math.exp(model.forward("GnA").log_probability) == pytest.approx(total)
+    assert model.baum_welch("GNARC", 1).count_history[0].emission.sum() == pytest.approx(3)
+
+
+def test_samples_are_seeded_and_follow_the_model():
+    sample = HL.sample(200_000, seed=1)
+    assert sample.sequence == HL.sample(200_000, seed=1).sequence != HL.sample(200_000, seed=2).sequence
+    for state in 0, 1:
+        here = sample.path == state
+        assert sample.path[1:][here[:-1]].mean() == pytest.approx(TRANSITION[state][1], abs=0.01)
+        assert np.bincount(sample.symbols[here]) / here.sum() == pytest.approx(EMISSION[state], abs=0.01)
+
+
+def test_chains_and_their_log_odds():
+    sticky = MarkovChain("AB", [0.5, 0.5], [[0.9, 0.1], [0.2, 0.8]])
+    alternating = MarkovChain("BA", [0.5, 0.5], [[0, 1], [0.7, 0.3]])
+    assert math.exp(sticky.log_probability("AAB")) == pytest.approx(0.5 * 0.9 * 0.1)
+    assert log_odds(sticky, alternating, "AAB").log_odds == pytest.approx(math.log(0.09 / 0.21))
+    assert log_odds(sticky, alternating, "ABB").log_odds == np.inf
+    with pytest.raises(bv.InputError, match=r"Neither.*position 3"):
+        log_odds(alternating, alternating, "ABB")
+    sample = sticky.sample(50)
+    assert sample.sequence == sample.path_text
+
+
+def test_long_work_reports_progress():
+    heard = []
+    with progress.listening(lambda task, share, so_far: heard.append(share)):
+        HL.viterbi("ACGT" * 600_000)
+    assert len(heard) > 1
+    assert heard == sorted(heard)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_damaged_input_gives_a_clean_result_or_an_input_error(seed):
+    rng = np.random.default_rng(seed)
+    values = [0, 1e-320, 1e-120, 1e-40, 0.5, 1, 1e90, -1, np.nan, np.inf]
+    odds = np.array([20, 5, 5, 5, 30, 30, 4.4, 0.2, 0.2, 0.2]) / 100
+    start, a, e = (rng.choice(values, shape, p=odds) for shape in (3, (3, 3), (3, 2)))
+    sequence = "".join(rng.choice(list("xyY ?"), rng.integers(200), p=[0.5, 0.4, 0.05, 0.049, 0.001]))
+    try:
+        model = bv.HMM("PQR", "xy", start, a, e, normalize=True)
+        best, posterior = model.viterbi(sequence), model.posterior(sequence)
+    except bv.InputError:
+        return
+    assert -np.inf < best.log_probability <= posterior.log_probability + 1e-9
+    assert posterior.probabilities.sum(axis=1) == pytest.approx(1)
+    assert (np.diff(model.baum_welch(sequence, 10).log_likelihood_history) > -1e-8).all()
+
+
+def test_island_models_count_neighbours_inside_and_outside():
+    island, background, hmm = island_models("ATATCGCGCATA", [(4, 9)])
+    assert island.transition[1] == pytest.approx(np.array([0.1, 0.1, 2.1, 0.1]) / 2.4)
+    assert background.transition[0] == pytest.approx(np.array([0.1, 0.1, 0.1, 3.1]) / 3.4)
+    assert hmm.viterbi("ATCGCA").path_text == "A- T- C+ G+ C+ A-"
