@@ -1,0 +1,33 @@
+"""Pseudoalignment (Bray, Pimentel, Melsted and Pachter, 2016): which transcripts could a read come from?"""
+
+from bioviz.algorithms.pseudoalignment.comparison import (
+    Comparison,
+    Tally,
+    all_reads,
+    compare_k,
+    count_all_reads,
+)
+from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
+from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K
+from bioviz.algorithms.pseudoalignment.mapping import Outcome, Step, Walk
+from bioviz.algorithms.pseudoalignment.result import Pseudoalignment, pseudoalign
+
+__all__ = [
+    "LARGEST_K",
+    "Comparison",
+    "Graph",
+    "Index",
+    "Outcome",
+    "Pseudoalignment",
+    "Step",
+    "Tally",
+    "Transcripts",
+    "Walk",
+    "all_reads",
+    "build_index",
+    "compare_k",
+    "count_all_reads",
+    "de_bruijn_graph",
+    "pseudoalign",
+]

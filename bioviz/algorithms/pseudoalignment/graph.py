@@ -1,0 +1,101 @@
+"""The transcript de Bruijn graph: a node for each k-mer, and an arrow where one follows another."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, number_kmers
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of
+from bioviz.core.checks import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """Nodes are spelled as the transcripts spell them, and numbered in the order of first occurrence."""
+
+    index: Index
+    node_at: Ints  # the node that holds the k-mer at each position of the transcripts, or NONE
+    first: Ints  # where each node first occurs
+    size: Ints  # how many k-mers each node holds: 1, unless the graph is compacted
+    arrows: csr_array  # nodes × nodes
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def _text(self) -> str:
+        return GAP.join(self.index.transcripts.values())
+
+    @cached_property
+    def component(self) -> Ints:
+        return connected_components(self.arrows, connection="weak")[1]
+
+    def sequence(self, node: int) -> str:
+        return self._text[self.first[node] : self.first[node] + self.size[node] + self.index.k - 1]
+
+    def members(self, node: int) -> Transcripts:
+        return self.index.classes[self.index.kmer_class[self.index.kmer_at[self.first[node]]]]
+
+    def nodes_along(self, transcript: str) -> Ints:
+        """The node at each position of a transcript."""
+        place = self.index.rank[transcript]
+        return self.node_at[self.index.starts[place] : self.index.starts[place + 1]]
+
+    def path(self, transcript: str) -> list[int]:
+        """The nodes that a transcript passes through, with NONE for each k-mer that was skipped."""
+        along = self.nodes_along(transcript)
+        path, position = [], 0
+        while position < len(along) - self.index.k:
+            path.append(node := int(along[position]))
+            position += 1 if node == NONE else int(self.size[node])
+        return path
+
+    def nodes_with(self, kmers: list[int]) -> dict[int, list[int]]:
+        """The nodes that hold each of these k-mers of the index: two if both strands of it occur."""
+        positions = np.flatnonzero(np.isin(self.index.kmer_at, kmers) & (self.node_at != NONE))
+        nodes: dict[int, list[int]] = {kmer: [] for kmer in kmers}
+        held = zip(self.index.kmer_at[positions].tolist(), self.node_at[positions].tolist(), strict=True)
+        for kmer, node in dict.fromkeys(held):
+            nodes[kmer].append(node)
+        return nodes
+
+
+def de_bruijn_graph(index: Index, compact: bool = False) -> Graph:
+    """With `compact`, each unbranched run of k-mers of one class becomes a single node."""
+    spelled = index.kmer_at
+    if index.both_strands:
+        spelled = number_kmers(kmers_of(list(index.transcripts.values()), index.k, False))[0]
+    present = spelled != NONE
+    opens = present & ~continues_run(spelled, index.kmer_class[index.kmer_at]) if compact else present
+
+    # Each visit to a node starts at an opening, and the node is known by its first k-mer.
+    openings = np.flatnonzero(opens)
+    visits = pd.factorize(spelled[openings])[0].astype(np.int32)
+    node_at = np.where(present, visits[np.cumsum(opens, dtype=np.int32) - 1], NONE)
+    first = openings[np.diff(np.maximum.accumulate(visits), prepend=NONE) > 0]
+    size = np.bincount(node_at[present]) // np.bincount(visits)
+
+    entered = np.flatnonzero(present[:-1] & opens[1:])
+    ends = node_at[entered], node_at[entered + 1]
+    arrows = csr_array((np.ones(len(entered), bool), ends), shape=(len(first), len(first)))
+    return Graph(index, node_at, first, size, arrows)
+
+
+def continues_run(kmers: Ints, classes: Ints) -> Ints:
+    """Whether the k-mer at each position, and the one before it, only ever occur together."""
+    previous, following = np.roll(kmers, 1), np.roll(kmers, -1)
+    inseparable = always_same(kmers, previous) & np.roll(always_same(kmers, following), 1)
+    return inseparable & (previous != NONE) & (classes == np.roll(classes, 1))
+
+
+def always_same(kmers: Ints, neighbours: Ints) -> Ints:
+    """For each position: does its k-mer have this neighbour wherever it occurs?"""
+    some_neighbour = np.empty(kmers.max() + 2, neighbours.dtype)  # the spare last place takes NONE
+    some_neighbour[kmers] = neighbours
+    varies = np.zeros(len(some_neighbour), bool)
+    varies[kmers[neighbours != some_neighbour[kmers]]] = True
+    return ~varies[kmers]

@@ -1,0 +1,145 @@
+"""The index: for each k-mer, the set of transcripts that contain it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of, lengths_of, starts_of
+from bioviz.core import checks, limits
+from bioviz.core.alphabets import as_dna
+from bioviz.core.checks import Ints
+from bioviz.core.compiled import kernel
+from bioviz.core.errors import InputError
+from bioviz.core.limits import Limit
+
+READ_LETTERS = Limit(1_000_000, "letters", "one read")
+TRANSCRIPTS = Limit(200_000, "sequences", "a set of transcripts")
+CLASS_MEMBERS = Limit(5_000_000, "members", "all equivalence classes together")
+
+Transcripts = frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    transcripts: dict[str, str]
+    k: int
+    both_strands: bool
+    kmers: pd.Index  # a hash table from a k-mer to its number
+    kmer_at: Ints  # the number of the k-mer at each position of the transcripts, laid end to end
+    kmer_class: Ints  # each k-mer's place in `classes`
+    classes: tuple[Transcripts, ...]
+
+    def look_up(self, kmers: Ints) -> Ints:
+        """Each k-mer's number, or NONE if no transcript has it."""
+        numbers = np.full(len(kmers), NONE)
+        whole = kmers != NONE
+        numbers[whole] = self.kmers.get_indexer(kmers[whole])
+        return numbers
+
+    @cached_property
+    def starts(self) -> Ints:
+        return starts_of(list(self.transcripts.values()))
+
+    @cached_property
+    def skipped(self) -> int:
+        """How many of the transcripts' k-mers hold an unknown base, and so are left out."""
+        windows = np.maximum(lengths_of(list(self.transcripts.values())) - self.k + 1, 0).sum()
+        return int(windows - np.count_nonzero(self.kmer_at != NONE))
+
+    @cached_property
+    def rank(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.transcripts)}
+
+    def places(self, members: Transcripts) -> list[int]:
+        """A set of transcripts as their places in the input, in order."""
+        return sorted(self.rank[name] for name in members)
+
+
+def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = False) -> Index:
+    transcripts = checked_transcripts(transcripts)
+    k = checks.whole(k, "k", 1, LARGEST_K)
+    sequences = list(transcripts.values())
+    kmer_at, kmers = number_kmers(kmers_of(sequences, k, both_strands))
+    if not len(kmers):
+        raise InputError(f"No transcript has {k} known bases in a row. Choose a smaller k.", field="k")
+    kmer_set, parent, added, size = collect_sets(kmer_at, starts_of(sequences), len(kmers))
+    kmer_class, used = pd.factorize(kmer_set)
+    check_class_members(size[used].sum(), k)
+    names = list(transcripts)
+
+    def members(node: int) -> Transcripts:
+        found = []
+        while node:
+            found.append(names[added[node]])
+            node = parent[node]
+        return frozenset(found)
+
+    classes = tuple(map(members, used.tolist()))
+    return Index(transcripts, k, both_strands, kmers, kmer_at, kmer_class, classes)
+
+
+def number_kmers(kmers: Ints) -> tuple[Ints, pd.Index]:
+    """Number the distinct k-mers in the order in which they first occur."""
+    whole = kmers != NONE
+    numbers = np.full(len(kmers), NONE, np.int32)
+    numbers[whole], distinct = pd.factorize(kmers[whole])
+    table = pd.Index(distinct, copy=False)
+    table.get_indexer(distinct[:1])  # fills the hash table now, before threads can share it
+    return numbers, table
+
+
+@kernel
+def collect_sets(kmer_at: Ints, starts: Ints, kmer_count: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """Add each transcript to the set of each of its k-mers.
+
+    Equal sets are stored once, in a tree: set 0 is empty, and set s is parent[s] ∪ {added[s]}.
+    """
+    kmer_set = np.zeros(kmer_count, np.int32)
+    parent, added, size, child = [0], [NONE], [0], [0]
+    for transcript in range(len(starts) - 1):
+        for kmer in kmer_at[starts[transcript] : starts[transcript + 1]]:
+            if kmer == NONE or added[kmer_set[kmer]] == transcript:
+                continue
+            old = kmer_set[kmer]
+            if added[child[old]] != transcript:  # old ∪ {transcript} is a new set
+                child[old] = len(parent)
+                parent.append(old)
+                added.append(transcript)
+                size.append(size[old] + 1)
+                child.append(0)
+            kmer_set[kmer] = child[old]
+    return kmer_set, np.array(parent), np.array(added), np.array(size)
+
+
+def check_class_members(members: int, k: int) -> None:
+    if members > CLASS_MEMBERS.most:
+        raise InputError(
+            f"At k = {k} so many transcripts share k-mers that the equivalence classes pass the limit of "
+            f"{CLASS_MEMBERS.most:,} members in all. Choose a larger k.",
+            field="k",
+        )
+
+
+def checked_transcripts(transcripts: Any) -> dict[str, str]:
+    pairs = list(transcripts.items()) if hasattr(transcripts, "items") else []
+    if not pairs or not all(isinstance(sequence, str) for _, sequence in pairs):
+        raise InputError("Give at least one transcript, as name → sequence.", field="transcripts")
+    TRANSCRIPTS.check(len(pairs), "transcripts")
+    limits.TRANSCRIPT_LETTERS.check(sum(len(sequence) for _, sequence in pairs), "transcripts")
+    clean = {}
+    for name, sequence in pairs:
+        if str(name) in clean:
+            raise InputError(f"Two transcripts are named {name}. Rename one.", field="transcripts")
+        if stray := re.search("[^ACGTUNRYSWKMBDHVacgtunryswkmbdhv]", sequence):
+            raise InputError(
+                f"Transcript {name} has {stray[0]!r} at position {stray.start() + 1}. "
+                "Use A, C, G and T or U, and N for an unknown base.",
+                field="transcripts",
+            )
+        clean[str(name)] = as_dna(sequence)
+    return clean

@@ -1,0 +1,48 @@
+"""k-mers as integers, two bits to a base."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bioviz.core.alphabets import encode
+from bioviz.core.checks import Ints
+from bioviz.core.compiled import kernel
+
+LARGEST_K = 31  # 62 bits, so a k-mer fits one signed integer
+NONE = -1  # no k-mer, or no class
+GAP = "N"  # written after each sequence, so that no k-mer spans two
+
+_LETTERS = "ACGTacgtUu"
+_BASE = np.array([0, 1, 2, 3, 0, 1, 2, 3, 3, 3, NONE], np.int8)
+
+
+def lengths_of(sequences: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, sequences), np.int64, len(sequences))
+
+
+def starts_of(sequences: Sequence[str]) -> Ints:
+    """Where each sequence starts in `kmers_of(sequences)`, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(lengths_of(sequences) + len(GAP))])
+
+
+def kmers_of(sequences: Sequence[str], k: int, both_strands: bool) -> Ints:
+    """The k-mer that starts at each position, or NONE if it runs off the end or has an unknown base."""
+    return slide_window(encode(GAP.join([*sequences, ""]), _LETTERS), k, both_strands)
+
+
+@kernel
+def slide_window(letters: Ints, k: int, both_strands: bool) -> Ints:
+    kmers = np.full(len(letters), NONE)
+    mask = (1 << 2 * k) - 1
+    forward = reverse = known = 0
+    for end, letter in enumerate(letters):
+        base = _BASE[letter]
+        if base == NONE:
+            known = 0
+            continue
+        forward = (forward << 2 | base) & mask
+        reverse = reverse >> 2 | (3 - base) << 2 * (k - 1)
+        known += 1
+        if known >= k:  # with both strands, a k-mer and its reverse complement count as one
+            kmers[end - k + 1] = min(forward, reverse) if both_strands else forward
+    return kmers

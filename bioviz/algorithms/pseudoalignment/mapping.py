@@ -1,0 +1,131 @@
+"""A read is compatible with the transcripts that contain every one of its k-mers that the index knows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import accumulate
+
+import numpy as np
+
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, check_class_members
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of, lengths_of, starts_of
+from bioviz.core import progress
+from bioviz.core.alphabets import as_dna, reverse_complement
+from bioviz.core.checks import Ints
+from bioviz.core.compiled import kernel
+
+BATCH_LETTERS = 200_000  # a batch's k-mers stay in the processor's cache
+
+
+class Outcome(IntEnum):
+    """An unmapped read has one of the negative outcomes in place of a class."""
+
+    MAPPED = 0
+    NO_KMER_FOUND = -1
+    SHORTER_THAN_K = -2
+    CONFLICT = -3
+
+
+def narrow(kmer_classes: Iterable[Transcripts]) -> list[Transcripts]:
+    """The read's set after each k-mer:  S₁ = T(k-mer 1),  Sᵢ = Sᵢ₋₁ ∩ T(k-mer i)."""
+    return list(accumulate(kmer_classes, frozenset.intersection))
+
+
+def map_reads(
+    index: Index, reads: Sequence[str], mates: Sequence[str] | None = None
+) -> tuple[Ints, tuple[Transcripts, ...]]:
+    """Each read's place in a list of classes, and that list, which starts with the k-mers' classes."""
+    place = {members: number for number, members in enumerate(index.classes)}
+    stored = 0
+    read_class = np.empty(len(reads), np.int32)
+    lengths = lengths_of(reads) if mates is None else np.maximum(lengths_of(reads), lengths_of(mates))
+    for batch in batches(lengths):
+        fragments = join_pairs(reads[batch], mates and mates[batch])
+        kmers = index.look_up(kmers_of(fragments, index.k, index.both_strands))
+        met, bounds = classes_met(kmers, index.kmer_class, starts_of(fragments))
+        count = np.diff(bounds)
+        found = np.where(count == 1, met[bounds[:-1]], Outcome.NO_KMER_FOUND)  # nothing to intersect
+        for read in np.flatnonzero(count > 1).tolist():
+            members = narrow([index.classes[c] for c in met[bounds[read] : bounds[read + 1]].tolist()])[-1]
+            if members and members not in place:
+                place[members] = len(place)
+                check_class_members(stored := stored + len(members), index.k)
+            found[read] = place.get(members, Outcome.CONFLICT)
+            progress.report("Pseudoaligning reads", batch.start + read, len(reads))
+        read_class[batch] = found
+        progress.report("Pseudoaligning reads", batch.stop, len(reads))
+    read_class[lengths < index.k] = Outcome.SHORTER_THAN_K
+    return read_class, tuple(place)
+
+
+@kernel
+def classes_met(kmers: Ints, kmer_class: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """Read r meets the classes met[bounds[r] : bounds[r + 1]].
+
+    An absent k-mer is skipped, and so is one in the same class as the last, because S ∩ T ∩ T = S ∩ T.
+    """
+    met = np.empty(len(kmers), np.int32)
+    bounds = np.zeros(len(starts), np.int64)
+    count = 0
+    for read in range(len(starts) - 1):
+        last = NONE
+        for kmer in kmers[starts[read] : starts[read + 1]]:
+            if kmer != NONE and kmer_class[kmer] != last:
+                met[count] = last = kmer_class[kmer]
+                count += 1
+        bounds[read + 1] = count
+    return met, bounds
+
+
+def batches(lengths: Ints) -> Iterator[slice]:
+    batch_of_read = np.cumsum(lengths + len(GAP)) // BATCH_LETTERS
+    firsts = np.flatnonzero(np.diff(batch_of_read, prepend=-1)).tolist()
+    return map(slice, firsts, [*firsts[1:], len(lengths)])
+
+
+def join_pairs(reads: Sequence[str], mates: Sequence[str] | None) -> Sequence[str]:
+    """A pair is one fragment with an unread middle. The mate was read from the other strand."""
+    if not mates:
+        return reads
+    return [read + GAP + reverse_complement(as_dna(mate)) for read, mate in zip(reads, mates, strict=True)]
+
+
+@dataclass(frozen=True)
+class Step:
+    position: int  # in the walk's sequence
+    kmer: str
+    number: int  # in the index, or NONE
+    found_in: Transcripts | None  # None if the index lacks this k-mer
+    before: Transcripts | None  # None until a k-mer has been found
+    after: Transcripts | None
+
+
+@dataclass(frozen=True)
+class Walk:
+    """One read or pair, k-mer by k-mer."""
+
+    name: str
+    sequence: str
+    gap: int | None  # the position that stands for a pair's unread middle
+    steps: tuple[Step, ...]
+    outcome: Outcome
+
+    @property
+    def matched(self) -> int:
+        return sum(step.found_in is not None for step in self.steps)
+
+    @property
+    def compatible(self) -> Transcripts:
+        return (self.steps and self.steps[-1].after) or frozenset()
+
+
+def steps_of(index: Index, sequence: str, gap: int | None) -> Iterator[Step]:
+    k = index.k
+    kmers = index.look_up(kmers_of([sequence], k, index.both_strands))
+    found_in = {i: index.classes[index.kmer_class[kmers[i]]] for i in np.flatnonzero(kmers != NONE).tolist()}
+    after = dict(zip(found_in, narrow(found_in.values()), strict=True))
+    current = None
+    for i in range(len(sequence) - k + 1):
+        if gap is None or not i <= gap < i + k:
+            before, current = current, after.get(i, current)
+            yield Step(i, sequence[i : i + k], int(kmers[i]), found_in.get(i), before, current)

@@ -1,0 +1,50 @@
+"""Simulated isoforms, and simulated reads from any transcripts."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from bioviz.core.alphabets import DNA, as_dna, encode, reverse_complement
+from bioviz.core.errors import InputError
+
+_LETTERS = np.frombuffer(f"{DNA}N".encode(), np.uint8)
+
+
+def simulated_isoforms(
+    genes: int, isoforms: int, exons: int, exon_length: int, seed: int = 0
+) -> dict[str, str]:
+    """Each gene has random exons. Its first isoform keeps them all, and each other one skips some."""
+    rng = np.random.default_rng(seed)
+    transcripts = {}
+    for gene in range(genes):
+        parts = _LETTERS[rng.integers(0, 4, (exons, exon_length))]
+        for isoform in range(isoforms):
+            kept = rng.permutation(exons) >= (rng.integers(1, exons // 2 + 1) if isoform else 0)
+            transcripts[f"g{gene + 1}.{isoform + 1}"] = parts[kept].tobytes().decode()
+    return transcripts
+
+
+def simulated_reads(
+    transcripts: Mapping[str, str],
+    count: int,
+    length: int,
+    *,
+    error_rate: float = 0.0,
+    both_strands: bool = False,
+    seed: int = 0,
+) -> list[str]:
+    """Reads from random positions, with each base replaced by another at the error rate."""
+    rng = np.random.default_rng(seed)
+    sources = [as_dna(sequence) for sequence in transcripts.values() if len(sequence) >= length]
+    if not sources:
+        raise InputError(f"No transcript has {length} letters. Choose shorter reads.", field="read_length")
+    if both_strands:
+        sources += [reverse_complement(sequence) for sequence in sources]
+    sizes = np.array([len(sequence) for sequence in sources])
+    starts = np.flatnonzero(np.repeat(np.cumsum(sizes), sizes) - np.arange(sizes.sum()) >= length)
+    bases = sliding_window_view(encode("".join(sources), DNA), length)[rng.choice(starts, count)].ravel()
+    wrong = rng.choice(bases.size, rng.binomial(bases.size, error_rate), replace=False)
+    bases[wrong] = (bases[wrong] + rng.integers(1, 4, len(wrong))) % 4
+    text = _LETTERS[bases].tobytes().decode()
+    return [text[start : start + length] for start in range(0, len(text), length)]

@@ -1,0 +1,226 @@
+import json
+import random
+import shutil
+import subprocess
+from collections import Counter
+from importlib.resources import files
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import bioviz as bv
+from bioviz.algorithms.pseudoalignment import Outcome, all_reads, compare_k, index, mapping
+from bioviz.core import limits
+from bioviz.core.alphabets import reverse_complement
+from bioviz.inputs.simulated.pseudoalignment import simulated_isoforms, simulated_reads
+
+CLASSROOM = {"1": "AGGATA", "2": "ATGATA", "3": "TTGATA"}
+
+
+def spelled(counts):
+    return {"".join(sorted(members)): count for members, count in counts.items()}
+
+
+def windows(sequence, k):
+    return [sequence[i : i + k] for i in range(len(sequence) - k + 1)]
+
+
+def naive_class(transcripts, parts, k, both_strands):
+    """Substring search, straight from the definition."""
+    kmers = [kmer for part in parts for kmer in windows(part, k)]
+    found = []
+    for kmer in kmers:
+        forms = {kmer, reverse_complement(kmer)} if both_strands else {kmer}
+        names = {name for name, sequence in transcripts.items() if any(form in sequence for form in forms)}
+        if names and "N" not in kmer:
+            found.append(frozenset(names))
+    if not found:
+        return Outcome.NO_KMER_FOUND if kmers else Outcome.SHORTER_THAN_K
+    return frozenset.intersection(*found) or Outcome.CONFLICT
+
+
+def random_case(seed):
+    rng = random.Random(seed)
+    letters = rng.choice(["ACGT", "AT", "AAAC", "ACGTACGTN"])
+
+    def word(longest):
+        return "".join(rng.choices(letters, k=rng.randint(0, longest)))
+
+    k = rng.randint(1, 6)
+    transcripts = {"whole": "ACGTTA"} | {f"t{i}": word(25) for i in range(rng.randint(0, 5))}
+    reads = [word(10) for _ in range(20)] + list(all_reads(transcripts, 6).values())
+    mates = [word(8) for _ in reads] if rng.random() < 0.4 else None
+    return transcripts, reads, mates, k, rng.random() < 0.5
+
+
+@pytest.fixture(scope="module")
+def hox():
+    return [bv.load_example(f"hox_{name}") for name in ("transcripts", "reads_1", "reads_2")]
+
+
+def test_classroom_nodes():
+    graph = bv.pseudoalign(CLASSROOM, [], 3).graph
+    nodes = {graph.sequence(node): "".join(sorted(graph.members(node))) for node in range(len(graph))}
+    assert nodes == {"AGG": "1", "GGA": "1", "ATG": "2", "TTG": "3", "TGA": "23", "GAT": "123", "ATA": "123"}
+
+
+@pytest.mark.parametrize("k", [3, 4])
+@pytest.mark.parametrize(("length", "shared_by_all"), [(4, {"123": 3}), (5, {})])
+def test_classroom_classes(k, length, shared_by_all):
+    result = bv.pseudoalign(CLASSROOM, all_reads(CLASSROOM, length), k)
+    assert spelled(result.class_counts) == {"1": 2, "2": 1, "3": 1, "23": 2} | shared_by_all
+    assert result.unmapped == 0
+
+
+def test_hox_single_end(hox):
+    result = bv.pseudoalign(hox[0], hox[1], 31, both_strands=True)
+    assert (result.mapped, result.unique, result.unmapped) == (9268, 6810, 732)
+    published = pd.read_csv(files("bioviz.data") / "hox_kallisto_single_end.tsv", sep="\t")
+    lengths = result.effective_lengths()["effective_length"]
+    assert lengths.tolist() == published["eff_length"].tolist()
+    counts = list(result.class_counts.values())
+    shares = bv.estimate_abundance(result.compatibility(), lengths, counts=counts).read_share
+    assert np.allclose(np.asarray(shares) * result.mapped, published["est_counts"], atol=1)
+
+
+def test_hox_paired(hox):
+    result = bv.pseudoalign(hox[0], hox[1], 31, both_strands=True, mates=hox[2])
+    assert result.mapped == 9413
+    assert result.fragment_length == pytest.approx(178.02, abs=2)  # kallisto's estimate
+
+
+@pytest.mark.skipif(not shutil.which("kallisto"), reason="kallisto is not installed")
+def test_agrees_with_kallisto_on_simulated_isoforms(tmp_path):
+    transcripts = simulated_isoforms(genes=5, isoforms=2, exons=5, exon_length=150)
+    reads = simulated_reads(transcripts, 3000, 40, error_rate=0.01, both_strands=True)
+    (tmp_path / "t.fa").write_text("".join(f">{name}\n{text}\n" for name, text in transcripts.items()))
+    (tmp_path / "r.fq").write_text("".join(f"@r\n{read}\n+\n{'I' * 40}\n" for read in reads))
+    for command in "index -i x -k 25 t.fa", "quant -i x -o . --single --single-overhang -l 40 -s 1 r.fq":
+        subprocess.run(["kallisto", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    theirs = json.loads((tmp_path / "run_info.json").read_text())
+    ours = bv.pseudoalign(transcripts, reads, 25, both_strands=True)
+    assert ours.unmapped > 100
+    assert (ours.mapped, ours.unique) == pytest.approx((theirs["n_pseudoaligned"], theirs["n_unique"]), abs=3)
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_equals_substring_search(seed, monkeypatch):
+    monkeypatch.setattr(mapping, "BATCH_LETTERS", 60)
+    transcripts, reads, mates, k, both_strands = random_case(seed)
+    result = bv.pseudoalign(transcripts, reads, k, both_strands=both_strands, mates=mates)
+    parts = [[read, reverse_complement(mates[i])] if mates else [read] for i, read in enumerate(reads)]
+    expected = [naive_class(transcripts, part, k, both_strands) for part in parts]
+    assert result.class_counts == Counter(found for found in expected if isinstance(found, frozenset))
+    assert result.unmapped == sum(isinstance(found, Outcome) for found in expected)
+    for read, found in enumerate(expected):
+        walk = result.walk(read)
+        assert (walk.compatible or walk.outcome) == found
+        assert [step.kmer for step in walk.steps] == [w for part in parts[read] for w in windows(part, k)]
+    assert (result.effective_lengths()["effective_length"] >= 1).all()
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_graphs_spell_their_transcripts(seed):
+    transcripts, _, _, k, both_strands = random_case(seed)
+    result = bv.pseudoalign(transcripts, [], k, both_strands=both_strands)
+    pieces = [windows(piece, k) for sequence in transcripts.values() for piece in sequence.split("N")]
+    expected = nx.DiGraph()
+    for piece in pieces:
+        nx.add_path(expected, piece)
+    for graph in result.graph, result.compacted_graph:
+        runs = [windows(graph.sequence(node), k) for node in range(len(graph))]
+        assert sorted(kmer for run in runs for kmer in run) == sorted(expected)
+        between = {(runs[a][-1], runs[b][0]) for a, b in zip(*graph.arrows.nonzero(), strict=True)}
+        assert between | {pair for run in runs for pair in pairwise(run)} == set(expected.edges)
+        assert len(set(graph.component)) == nx.number_weakly_connected_components(expected)
+        for name, sequence in transcripts.items():
+            passed = [kmer for node in graph.path(name) if node >= 0 for kmer in runs[node]]
+            assert passed == [kmer for kmer in windows(sequence, k) if "N" not in kmer]
+        for node, run in enumerate(runs):
+            assert {naive_class(transcripts, [kmer], k, both_strands) for kmer in run} == {
+                graph.members(node)
+            }
+
+
+def test_compaction_joins_whole_runs():
+    graph = bv.pseudoalign(CLASSROOM, [], 3).compacted_graph
+    assert [graph.sequence(node) for node in range(len(graph))] == ["AGGA", "GATA", "ATG", "TGA", "TTG"]
+
+
+def test_the_largest_k_keeps_its_first_and_last_base():
+    transcripts = {"a": "T" * 31, "b": "G" + "T" * 30, "c": "T" * 30 + "G"}
+    for both_strands in False, True:
+        result = bv.pseudoalign(transcripts, transcripts, 31, both_strands=both_strands)
+        assert spelled(result.class_counts) == {"a": 1, "b": 1, "c": 1}
+
+
+def test_failures_are_told_apart():
+    result = bv.pseudoalign(CLASSROOM, ["AG", "CCCC", "AGGTTG", "AGGCATA"], 3)
+    walks = [result.walk(read) for read in range(4)]
+    assert [walk.outcome.name for walk in walks] == ["SHORTER_THAN_K", "NO_KMER_FOUND", "CONFLICT", "MAPPED"]
+    assert (walks[3].matched, len(walks[3].steps), walks[3].compatible) == (2, 5, {"1"})
+
+
+def test_unknown_bases_are_skipped_and_counted():
+    result = bv.pseudoalign({"t": "ACGNTTGA"}, ["GAT", "GCT", "GGT", "GTT", "GNT", "TTG"], 3)
+    assert (result.index.skipped, len(result.graph), result.mapped) == (3, 3, 1)
+
+
+def test_a_transcript_shorter_than_the_fragment_is_flagged():
+    table = bv.pseudoalign({"long": "ACGTACGTAC", "short": "GGA", "empty": ""}, [], 3).effective_lengths(6)
+    assert table["effective_length"].tolist() == [5, 3, 1]
+    assert table["short"].tolist() == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    "reads",
+    ["ugau", ["TGAT"], {"r": "tgat"}, np.array(["TGAT"]), pd.Series(["TGAT"]), pd.DataFrame({"r": ["TGAT"]})],
+)
+def test_reads_come_in_any_container_and_case(reads):
+    transcripts = {name: sequence.lower().replace("t", "u") for name, sequence in CLASSROOM.items()}
+    assert spelled(bv.pseudoalign(transcripts, reads, 3).class_counts) == {"23": 1}
+
+
+def test_a_larger_k_helps_only_with_repeats():
+    def unique(transcripts, length):
+        comparison = compare_k(bv.pseudoalign(transcripts, [], 3), [3, 4, 7], [length])
+        return {k: tally.unique for (k, _), tally in comparison.all_possible.items()}, list(
+            comparison.refused
+        )
+
+    assert unique(CLASSROOM, 4) == ({3: 4, 4: 4}, [7])
+    assert unique({"a": "ACGT", "b": "CGTACG"}, 4) == ({3: 3, 4: 4}, [7])
+
+
+def test_all_reads_are_thinned_evenly():
+    assert list(all_reads(CLASSROOM, 4, most=5)) == ["1:1", "1:3", "2:2", "3:1", "3:3"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"transcripts": {}}, "at least one transcript"),
+        ({"transcripts": ["ACGT"]}, "name → sequence"),
+        ({"transcripts": {"p": "ACEF"}}, "p has 'E' at position 3"),
+        ({"transcripts": {1: "ACG", "1": "ACG"}}, "named 1"),
+        ({"transcripts": {"t": "A" * (limits.TRANSCRIPT_LETTERS.most + 1)}}, "limit"),
+        ({"reads": [None]}, "sequences of letters"),
+        ({"reads": ["A"] * (limits.READS.most + 1)}, "limit"),
+        ({"mates": ["A", "C"]}, "1 reads and 2 mates"),
+        ({"k": 0}, "from 1 to 31"),
+        ({"k": 2.5}, "whole number"),
+        ({"k": 7}, "smaller k"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, message):
+    with pytest.raises(bv.InputError, match=message):
+        bv.pseudoalign(**{"transcripts": CLASSROOM, "reads": ["ACGT"], "k": 3} | arguments)
+
+
+def test_huge_classes_are_refused(monkeypatch):
+    monkeypatch.setattr(index, "CLASS_MEMBERS", limits.Limit(5, "members", "classes"))
+    with pytest.raises(bv.InputError, match="larger k"):
+        bv.pseudoalign(CLASSROOM, [], 3)
