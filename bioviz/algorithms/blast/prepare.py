@@ -1,0 +1,57 @@
+"""From the caller's arguments to clean sequences, or to an InputError."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bioviz.algorithms.alignment import GAP
+from bioviz.algorithms.blast.scheme import looks_like_dna
+from bioviz.core import alphabets, checks, limits
+from bioviz.core.errors import InputError
+
+SHORT_PEPTIDE = 30  # one shorter than this may well be all A, C, G, T and N
+
+
+def clean_sequences(query: Any, database: Any) -> tuple[str, dict[str, str], list[str]]:
+    if not isinstance(query, str) or not query.strip(GAP):
+        raise InputError("The query must be a sequence of at least one letter.", field="query")
+    limits.BLAST_QUERY_LETTERS.check(len(query), "query")
+    if not isinstance(database, Mapping) or not all(isinstance(s, str) for s in database.values()):
+        raise InputError("The database must map each name to a sequence.", field="database")
+    limits.BLAST_DATABASE_LETTERS.check(sum(map(len, database.values())), "database")
+    subjects = {name: sequence.upper().replace(GAP, "") for name, sequence in database.items()}
+    if not any(subjects.values()):
+        raise InputError("The database has no letters. Give it at least one sequence.", field="database")
+    gaps = query.count(GAP) + sum(sequence.count(GAP) for sequence in database.values() if GAP in sequence)
+    notes = [f"The gap signs in the input ({gaps:,} in all) were removed."] if gaps else []
+    return query.upper().replace(GAP, ""), subjects, notes
+
+
+def name_of_scores(query: str, subjects: dict[str, str], matrix: Any, match: Any, mismatch: Any) -> str:
+    """A matrix means protein, and a match or mismatch score DNA. With neither, the letters decide."""
+    if matrix is not None:
+        if match is not None or mismatch is not None:
+            raise InputError("Give a matrix for protein, or match and mismatch for DNA.", field="matrix")
+        return str(matrix).upper()
+    if match is None and mismatch is None:
+        if not looks_like_dna("".join(subjects.values())):
+            if len(query) >= SHORT_PEPTIDE and looks_like_dna(query):
+                raise InputError(_unlike("DNA", "protein"), field="query")
+            return "BLOSUM62"
+        if not looks_like_dna(query):
+            raise InputError(_unlike("protein", "DNA"), field="query")
+    match = checks.whole(2 if match is None else match, "match", 1, 100)
+    return f"+{match}/{checks.whole(-3 if mismatch is None else mismatch, 'mismatch', -100, -1)}"
+
+
+def _unlike(query: str, database: str) -> str:
+    return (
+        f"The query looks like {query} and the database like {database}. Search like with like, "
+        "or choose the scoring to say what both are."
+    )
+
+
+def as_dna(query: str, subjects: dict[str, str]) -> tuple[str, dict[str, str], list[str]]:
+    if "U" not in query and not any("U" in sequence for sequence in subjects.values()):
+        return query, subjects, []
+    subjects = {name: alphabets.as_dna(sequence) for name, sequence in subjects.items()}
+    return alphabets.as_dna(query), subjects, ["RNA's U was read as T."]

@@ -1,0 +1,172 @@
+"""A search's inputs, what each stage made of them, and its hits."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bioviz.algorithms.alignment import GAP, Columns
+from bioviz.algorithms.blast import gapped, seeds
+from bioviz.algorithms.blast.scheme import Scheme
+from bioviz.algorithms.blast.words import LookupTable
+from bioviz.core.checks import Ints
+
+
+class Strand(NamedTuple):
+    """The query as it is searched: as given (+), or its reverse complement (-)."""
+
+    text: str
+    codes: Ints
+    table: LookupTable
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """Everything that is fixed before the scan begins."""
+
+    strands: dict[str, Strand]
+    database: dict[str, str]
+    scheme: Scheme
+    threshold: int | None
+    rules: seeds.Rules
+    gaps: gapped.Gaps
+    cutoff: float
+    length_correction: bool
+
+    @property
+    def query(self) -> str:
+        return self.strands["+"].text
+
+    @cached_property
+    def letters(self) -> int:
+        return sum(map(len, self.database.values()))
+
+    def space(self, score: float, subject_length: int) -> float:
+        """m·n. The correction is for this subject's length, and is scaled up to the whole database."""
+        if not self.length_correction:
+            return len(self.query) * self.letters
+        return self.scheme.gapped.room(score, len(self.query), subject_length) * self.letters / subject_length
+
+    def evalue(self, score: float, subject_length: int) -> float:
+        return self.scheme.gapped.expected(score, self.space(score, subject_length))
+
+
+@dataclass(frozen=True, eq=False)
+class Hit:
+    """A gapped alignment. Ends are exclusive, and on the minus strand count along the reverse complement."""
+
+    subject: str
+    strand: str
+    score: int
+    bits: float
+    evalue: float
+    query_start: int
+    query_end: int
+    subject_start: int
+    subject_end: int
+    seed: int = field(repr=False)  # the number, within its subject and strand, of the seed that it grew from
+    anchor: tuple[int, int] = field(repr=False)
+    cells: tuple[int, int] = field(repr=False)  # filled before the anchor, and from it on
+    search: Search = field(repr=False)
+
+    @cached_property
+    def halves(self) -> list[tuple[Ints, Ints]]:
+        """For each side of the anchor, the moves back to it and the columns that each row filled."""
+        search, scoring = self.search, self.search.scheme.scoring
+        query, subject = search.strands[self.strand].codes, scoring.encode(search.database[self.subject])
+        sides = []
+        for forwards, cells in zip((False, True), self.cells, strict=True):
+            arrows = np.empty(cells, np.uint8)
+            _, i, j, spans = gapped.spread(
+                query, subject, self.anchor, forwards, scoring.pairs, search.gaps, arrows
+            )
+            sides.append((gapped.trace_back(arrows, spans, i, j), spans))
+        return sides
+
+    @cached_property
+    def columns(self) -> Columns:
+        (before, _), (after, _) = self.halves
+        moves = [*before.tolist(), *after[::-1].tolist()]
+        query = iter(self.search.strands[self.strand].text[self.query_start : self.query_end])
+        subject = iter(self.search.database[self.subject][self.subject_start : self.subject_end])
+        return Columns(
+            "".join(GAP if move == gapped.ACROSS else next(query) for move in moves),
+            "".join(GAP if move == gapped.DOWN else next(subject) for move in moves),
+            (self.query_start, self.subject_start),
+        )
+
+    @property
+    def aligned(self) -> tuple[str, str]:
+        return self.columns.top, self.columns.bottom
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One subject and strand, seed by seed. See seeds.py for the fates and the columns of a segment."""
+
+    search: Search
+    subject: str
+    strand: str
+    seeds: Ints
+    fates: Ints
+    segments: Ints
+    alignments: list[Hit]
+
+    @property
+    def sequences(self) -> tuple[str, str]:
+        return self.search.strands[self.strand].text, self.search.database[self.subject]
+
+    def pair_scores(self, i: int, j: int, length: int) -> Ints:
+        (query, subject), scoring = self.sequences, self.search.scheme.scoring
+        return scoring.pairs[scoring.encode(query[i : i + length]), scoring.encode(subject[j : j + length])]
+
+
+@dataclass(frozen=True, eq=False)
+class BlastResult:
+    search: Search
+    hits: list[Hit]  # the best alignment of each subject that passes the cut-off, best first
+    alignments: list[Hit]  # every gapped extension, best first
+    tally: Ints  # strands × subjects × the columns named in seeds.py
+    strong_segments: int  # how many reached the trigger
+    notes: tuple[str, ...]
+
+    def trace(self, subject: str, strand: str = "+") -> Trace:
+        """A database has too many seeds to keep, so one subject's are replayed by the scan's own kernels."""
+        search, (_, query, table) = self.search, self.search.strands[strand]
+        letters = search.scheme.scoring.encode(search.database[subject])
+        found = seeds.find_seeds(letters, table)
+        fates, segments = seeds.extend_seeds(query, letters, search.scheme.scoring.pairs, found, search.rules)
+        own = [hit for hit in self.alignments if hit.subject == subject and hit.strand == strand]
+        return Trace(search, subject, strand, found, fates, segments, own)
+
+    @property
+    def funnel(self) -> dict[str, tuple[int, int]]:
+        """For each stage, the candidates that are left, and the subjects that still have one."""
+        search, tally = self.search, self.tally
+        passed = sum(hit.evalue <= search.cutoff for hit in self.alignments)
+        extended = len({hit.subject for hit in self.alignments})
+        lengths = np.fromiter(map(len, search.database.values()), np.int64)
+        words = np.maximum(np.append(lengths, len(search.query)) - search.rules.word_size + 1, 0)
+
+        def total(column: int) -> tuple[int, int]:
+            return int(tally[..., column].sum()), int(tally[..., column].any(axis=0).sum())
+
+        return {
+            "word pairs": (int(words[:-1].sum() * words[-1]) * len(search.strands), len(search.database)),
+            "seeds": total(seeds.SEEDS),
+            "ungapped extensions": total(seeds.EXTENSIONS),
+            "reach the trigger": (self.strong_segments, extended),
+            "gapped extensions": (len(self.alignments), extended),
+            "pass the E cut-off": (passed, len(self.hits)),
+        }
+
+    @property
+    def work(self) -> dict[str, int]:
+        """Elementary steps, to set beside the cells of Smith–Waterman's tables."""
+        return {
+            "look-ups": self.search.letters * len(self.search.strands),
+            "seeds": int(self.tally[..., seeds.SEEDS].sum()),
+            "ungapped pairs": int(self.tally[..., seeds.LETTERS_READ].sum()),
+            "gapped cells": sum(sum(hit.cells) for hit in self.alignments),
+        }

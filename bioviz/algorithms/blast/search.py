@@ -1,0 +1,187 @@
+"""BLAST (Altschul et al. 1990, 1997): index the query, scan for seeds, extend them, and judge the scores."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bioviz.algorithms.blast import gapped, prepare, seeds
+from bioviz.algorithms.blast.result import BlastResult, Hit, Search, Strand
+from bioviz.algorithms.blast.scheme import Scheme, choose_scheme
+from bioviz.algorithms.blast.words import lookup_table
+from bioviz.core import alphabets, checks, progress
+from bioviz.core.checks import Ints
+from bioviz.core.errors import InputError
+
+MOST_SEEDS, MOST_SEEDS_IN_A_SUBJECT, MOST_STRONG_SEGMENTS = 2_000_000_000, 20_000_000, 200_000
+STEPS_PER_BATCH = 5_000_000
+LARGEST_DROP = 500
+
+
+def blast(
+    query: str,
+    database: Mapping[str, str],
+    *,
+    word_size: int | None = None,
+    threshold: int = 11,
+    two_hit: bool | None = None,
+    window: int = 40,
+    x_drop: int | None = None,
+    trigger: int | None = None,
+    gapped_x_drop: int | None = None,
+    evalue: float = 10,
+    length_correction: bool = True,
+    matrix: str | None = None,
+    match: int | None = None,
+    mismatch: int | None = None,
+    gap_open: int | None = None,
+    gap_extend: int | None = None,
+) -> BlastResult:
+    """Search a protein query among proteins, or both strands of a DNA query among DNA sequences.
+
+    What is not given is as in blastp, or in `blastn -task blastn`. Drops and the trigger are raw scores.
+    A gap of length L scores gap_open + (L − 1) × gap_extend. DNA words match exactly, whatever the threshold.
+    """
+    query, subjects, notes = prepare.clean_sequences(query, database)
+    name = prepare.name_of_scores(query, subjects, matrix, match, mismatch)
+    scheme = choose_scheme(name, gap_open, gap_extend)
+    if scheme.is_dna:
+        query, subjects, rna = prepare.as_dna(query, subjects)
+        notes += rna
+    text = "".join(subjects.values())
+    notes += scheme.scoring.notes_on(query + text)
+
+    cutoff = checks.real(evalue, "evalue", 1e-300, 1e6)
+    rules = _rules(scheme, word_size, two_hit, window, x_drop, trigger, cutoff / (len(query) * len(text)))
+    if gapped_x_drop is None:
+        gapped_x_drop = math.ceil(scheme.program.gapped_x_drop * math.log(2) / scheme.gapped.lam)
+    drop = checks.whole(gapped_x_drop, "gapped_x_drop", 1, LARGEST_DROP)
+    gaps = gapped.Gaps(scheme.scoring.gap_open, scheme.scoring.gap_extend, drop)
+    t = None if scheme.is_dna else checks.whole(threshold, "threshold", 1, 1000)
+    strands = _strands(query, scheme, rules.word_size, t)
+    search = Search(strands, subjects, scheme, t, rules, gaps, cutoff, bool(length_correction))
+    return run(search, scheme.scoring.encode(text), notes)
+
+
+def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
+    names = list(search.database)
+    bounds = np.cumsum([0, *map(len, search.database.values())])
+    tallies, strong = [], []
+    for strand in search.strands:
+        tally, found = scan_database(search, strand, text, bounds)
+        tallies.append(tally)
+        strong += [(strand, s, segments) for s, segments in found]
+
+    alignments = []
+    for done, (strand, s, segments) in enumerate(strong):
+        progress.report("Extending with gaps", done, len(strong))
+        alignments += extend_with_gaps(search, strand, names[s], text[bounds[s] : bounds[s + 1]], segments)
+    alignments.sort(key=lambda hit: (hit.evalue, -hit.score))
+
+    best: dict[str, Hit] = {}
+    for hit in alignments:
+        if hit.evalue <= search.cutoff:
+            best.setdefault(hit.subject, hit)
+    count = sum(len(segments) for _, _, segments in strong)
+    return BlastResult(search, list(best.values()), alignments, np.array(tallies), count, tuple(notes))
+
+
+def scan_database(
+    search: Search, strand: str, text: Ints, bounds: Ints
+) -> tuple[Ints, list[tuple[int, Ints]]]:
+    _, query, table = search.strands[strand]
+    expected = seeds.forecast(text, bounds, table)
+    if expected.sum() > MOST_SEEDS or expected.max() > MOST_SEEDS_IN_A_SUBJECT:
+        raise InputError(
+            f"This search would meet {expected.sum():,} seeds. The limit is {MOST_SEEDS:,}, and "
+            f"{MOST_SEEDS_IN_A_SUBJECT:,} in one sequence. Use longer words, a higher T or a shorter query.",
+            field="word_size",
+        )
+    batch = np.cumsum(expected + len(query) // 16) // STEPS_PER_BATCH
+    tallies, strong, count = [], [], 0
+    for first, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(batch)]):
+        progress.report("Scanning the database", first, len(batch))
+        pairs = search.scheme.scoring.pairs
+        tally, found = seeds.scan(query, text, bounds[first : stop + 1], pairs, table, search.rules)
+        tallies.append(tally)
+        strong += [(first + s, segments) for s, segments in found]
+        count += sum(len(segments) for _, segments in found)
+        if count > MOST_STRONG_SEGMENTS:
+            raise InputError(
+                f"More than {MOST_STRONG_SEGMENTS:,} segments reach the trigger of {search.rules.trigger}, "
+                "which is the limit for gapped extension. Raise the trigger, or use a part of the input.",
+                field="trigger",
+            )
+    return np.concatenate(tallies), strong
+
+
+def extend_with_gaps(search: Search, strand: str, name: str, subject: Ints, segments: Ints) -> list[Hit]:
+    """Take the best segment first, and pass over those that lie within an alignment already found."""
+    query, scores, gaps = search.strands[strand].codes, search.scheme.scoring.pairs, search.gaps
+    waiting = segments[np.argsort(-segments[:, seeds.SCORE], kind="stable")]
+    found: dict[tuple[int, ...], Hit] = {}
+    while len(waiting):
+        i, j, length, _, seed, *_ = waiting[0].tolist()
+        k = gapped.anchor(query, subject, scores, i, j, length)
+        i, j = i + k, j + k
+        left, up, back, before = gapped.spread(query, subject, (i, j), False, scores, gaps, gapped.NO_ARROWS)
+        right, down, on, after = gapped.spread(query, subject, (i, j), True, scores, gaps, gapped.NO_ARROWS)
+        score, box = left + right, (i - up, i + down, j - back, j + on)
+        if box not in found or score > found[box].score:
+            bits, evalue = search.scheme.gapped.bits(score), search.evalue(score, len(subject))
+            cells = gapped.cells_in(before), gapped.cells_in(after)
+            found[box] = Hit(name, strand, score, bits, evalue, *box, seed, (i, j), cells, search)
+        waiting = waiting[1:]
+        if len(waiting):
+            waiting = waiting[~_within(waiting, box)]
+            progress.report("Extending with gaps", len(segments) - len(waiting), len(segments))
+    return [hit for hit in found.values() if hit.score > 0]
+
+
+def _within(segments: Ints, box: tuple[int, ...]) -> NDArray[np.bool]:
+    query_start, query_end, subject_start, subject_end = box
+    i, j, length = segments[:, seeds.I], segments[:, seeds.J], segments[:, seeds.LENGTH]
+    return (query_start <= i) & (i + length <= query_end) & (subject_start <= j) & (j + length <= subject_end)
+
+
+def _rules(
+    scheme: Scheme,
+    word_size: int | None,
+    two_hit: bool | None,
+    window: int,
+    x_drop: int | None,
+    trigger: int | None,
+    cutoff_per_cell: float,
+) -> seeds.Rules:
+    program = scheme.program
+    w = checks.whole(
+        program.word_size if word_size is None else word_size, "word_size", 2, program.longest_word
+    )
+    paired = program.two_hit if two_hit is None else two_hit
+    if x_drop is None:
+        x_drop = math.ceil(program.x_drop * math.log(2) / scheme.ungapped.lam)
+    if trigger is None:  # in a small search, a segment that would already be reported must not be lost
+        reported = math.log(scheme.gapped.K / max(cutoff_per_cell, 1e-300)) / scheme.gapped.lam
+        trigger = max(int(min(scheme.ungapped.raw(program.trigger), reported)), 1)
+    return seeds.Rules(
+        w,
+        checks.whole(window, "window", w + 1, 10_000) if paired else 0,
+        checks.whole(x_drop, "x_drop", 1, LARGEST_DROP),
+        checks.whole(trigger, "trigger", 1, 1_000_000),
+    )
+
+
+def _strands(query: str, scheme: Scheme, word_size: int, threshold: int | None) -> dict[str, Strand]:
+    if len(query) < word_size:
+        raise InputError(
+            f"The query has {len(query)} letters, too few for a word of {word_size}. Use shorter words.",
+            field="word_size",
+        )
+    texts = {"+": query, "-": alphabets.reverse_complement(query)} if scheme.is_dna else {"+": query}
+    strands = {}
+    for strand, text in texts.items():
+        codes = scheme.scoring.encode(text)
+        strands[strand] = Strand(text, codes, lookup_table(codes, scheme.word_scores, word_size, threshold))
+    return strands

@@ -1,0 +1,129 @@
+"""Karlin–Altschul statistics: how many alignments of a given score chance alone would produce."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bioviz.core.checks import Floats, Ints
+
+# Robinson and Robinson's (1991) amino-acid frequencies, in the order ARNDCQEGHILKMFPSTWYV.
+AMINO_ACID_FREQUENCIES = np.array([
+    0.07805, 0.05129, 0.04487, 0.05364, 0.01925, 0.04264, 0.06295, 0.07377, 0.02199, 0.05142,
+    0.09019, 0.05744, 0.02243, 0.03856, 0.05203, 0.07120, 0.05841, 0.01330, 0.03216, 0.06441,
+])  # fmt: skip
+BASE_FREQUENCIES = np.full(4, 0.25)
+
+# With gaps no formula is known, so these come from simulation. They are the values that BLAST+ 2.12 prints:
+# (pair scores, gap open, gap extend) -> λ, K, H, and for proteins a, α, σ. The usual gap scores come first.
+# BLOSUM80 is absent because Biopython's is on another scale than BLAST's.
+GAPPED: dict[tuple[str, int, int], tuple[float, ...]] = {
+    ("BLOSUM62", -12, -1): (0.267, 0.041, 0.14, 1.9, 42.6, 43.6),
+    ("BLOSUM62", -10, -1): (0.206, 0.010, 0.052, 4.0, 210, 215),
+    ("BLOSUM62", -11, -1): (0.243, 0.024, 0.10, 2.5, 83.2, 85.1),
+    ("BLOSUM62", -13, -1): (0.283, 0.059, 0.19, 1.5, 27.9, 28.5),
+    ("BLOSUM62", -11, -2): (0.279, 0.058, 0.19, 1.5, 22.8, 22.9),
+    ("BLOSUM62", -13, -2): (0.297, 0.082, 0.27, 1.1, 12.7, 12.8),
+    ("BLOSUM45", -16, -2): (0.195, 0.032, 0.10, 1.9, 60.7, 61.1),
+    ("BLOSUM50", -15, -2): (0.193, 0.035, 0.12, 1.6, 42.1, 42.5),
+    ("BLOSUM90", -11, -1): (0.290, 0.075, 0.28, 1.04, 11.5, 12.3),
+    ("PAM30", -10, -1): (0.294, 0.11, 0.61, 0.48, 2.46, 3.19),
+    ("PAM70", -11, -1): (0.291, 0.091, 0.41, 0.71, 6.00, 6.72),
+    ("PAM250", -16, -2): (0.182, 0.024, 0.073, 2.5, 96.3, 96.8),
+    ("+2/-3", -7, -2): (0.625, 0.41, 0.78),
+    ("+1/-1", -3, -1): (0.99, 0.17, 0.30),
+    ("+1/-1", -2, -2): (0.80, 0.064, 0.17),
+    ("+1/-2", -4, -2): (1.33, 0.62, 1.1),
+    ("+1/-2", -2, -1): (1.14, 0.26, 0.52),
+    ("+1/-3", -4, -2): (1.37, 0.70, 1.2),
+    ("+4/-5", -11, -5): (0.28, 0.21, 0.47),
+    ("+5/-4", -16, -6): (0.163, 0.068, 0.16),
+}
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """λ and K, the relative entropy H in nats a pair, and how long a chance alignment of score S is.
+
+    Its length in either sequence has mean a·S + b and variance α·S + β; the two have covariance σ·S + τ.
+    """
+
+    lam: float
+    K: float
+    H: float
+    a: float
+    alpha: float
+    sigma: float
+    b: float = 0
+    beta: float = 0
+    tau: float = 0
+
+    def bits(self, score: float) -> float:
+        return (self.lam * score - math.log(self.K)) / math.log(2)  # S′ = (λS − ln K) / ln 2
+
+    def raw(self, bits: float) -> float:
+        return (bits * math.log(2) + math.log(self.K)) / self.lam
+
+    def expected(self, score: float, search_space: float) -> float:
+        return self.K * search_space * math.exp(-self.lam * score)  # E = K·m·n·e^(−λS)
+
+    def room(self, score: float, m: int, n: int) -> float:
+        """m·n, less the starts too near an end for an alignment to reach this score (Park et al. 2012)."""
+        deviation = math.sqrt(max(2 * self.alpha / self.lam, self.alpha * score + self.beta))
+        covariance = max(2 * self.sigma / self.lam, self.sigma * score + self.tau)
+        spare, fits = 1.0, 1.0
+        for length in (m, n):
+            z = (length - (self.a * score + self.b)) / deviation
+            below = math.erfc(-z / math.sqrt(2)) / 2
+            # The mean of max(length − alignment's length, 0), for a normal distribution.
+            spare *= deviation * (z * below + math.exp(-z * z / 2) / math.sqrt(2 * math.pi))
+            fits *= below
+        return spare + covariance * fits
+
+
+def pair_distribution(scores: Ints, first: Floats, second: Floats) -> tuple[Ints, Floats]:
+    """The scores s that a random pair of letters can have, and their probabilities p(s)."""
+    p = np.trim_zeros(np.bincount(scores.ravel() - scores.min(), np.outer(first, second).ravel()), "b")
+    return scores.min() + np.arange(len(p)), p.astype(float)
+
+
+def ungapped_statistics(scores: Ints, frequencies: Floats) -> Statistics:
+    """From the letters' frequencies and scores with no common factor (Karlin and Altschul 1990)."""
+    s, p = pair_distribution(scores, frequencies, frequencies)
+    lam = solve_lambda(s, p)
+    q = p * np.exp(lam * s)  # how often each score occurs inside high-scoring segments
+    mean = float(q @ s)
+    alpha = float(q @ (s - mean) ** 2) / mean**3
+    k = math.exp(-2 * ladder_sum(s, p, lam)) / (mean * (1 - math.exp(-lam)))
+    return Statistics(lam, k, H=lam * mean, a=1 / mean, alpha=alpha, sigma=alpha)
+
+
+def solve_lambda(s: Ints, p: Floats) -> float:
+    """The positive root of Σ p(s)·e^(λs) = 1. The sum is convex, so Newton's method from above is safe."""
+    lam, step = -math.log(p[-1]) / s[-1], 1.0
+    while step > 1e-13:
+        terms = p * np.exp(lam * s)
+        step = (terms.sum() - 1) / (terms @ s)
+        lam -= step
+    return float(lam)
+
+
+def ladder_sum(s: Ints, p: Floats, lam: float) -> float:
+    """Σₖ E[min(1, e^(λ·Sₖ))] / k, where Sₖ is the score of k random pairs."""
+    total, distribution = 0.0, np.ones(1)
+    for k in range(1, 2_000):
+        distribution = np.convolve(distribution, p)
+        sums = k * s[0] + np.arange(len(distribution))
+        term = float(distribution @ np.exp(lam * np.minimum(sums, 0))) / k
+        total += term
+        if term < 1e-7:
+            break
+    return total
+
+
+def gapped_statistics(ungapped: Statistics, name: str, gap_open: int, gap_extend: int) -> Statistics:
+    lam, k, h, *lengths = GAPPED[name, gap_open, gap_extend]
+    a, alpha, sigma = lengths or (lam / h, ungapped.alpha, ungapped.alpha)
+    shift = -2 * gap_open  # short alignments have no gaps, so the two sets of lines meet at this score
+    b, beta, tau = ungapped.a - a, ungapped.alpha - alpha, ungapped.alpha - sigma
+    return Statistics(lam, k, h, a, alpha, sigma, shift * b, shift * beta, shift * tau)
