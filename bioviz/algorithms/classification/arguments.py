@@ -1,0 +1,81 @@
+"""Features and labels as callers give them: lists, arrays or DataFrames."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bioviz.core import limits
+from bioviz.core.errors import InputError
+
+
+class Rows(NamedTuple):
+    features: pd.DataFrame
+    labels: pd.Series
+
+
+def as_frame(features: Any, columns: pd.Index | None = None) -> pd.DataFrame:
+    """Features as a table. New rows for a model that was fitted to `columns` are lined up with those."""
+    if isinstance(features, pd.DataFrame):
+        table = features
+    else:
+        one_row = columns is not None and len(columns) > 1
+        table = _unnamed_frame(features, one_row)
+    if table.size == 0:
+        raise InputError("The features must have at least one row and one column.", field="features")
+    limits.TABLE_CELLS.check(table.size, "features")
+    if columns is None or table.columns.equals(columns):
+        return table
+    if table is features and table.columns.is_unique and columns.isin(table.columns).all():
+        return table[columns]
+    if table.shape[1] != len(columns):
+        raise InputError(
+            f"The model was fitted to {len(columns):,} features, but these rows have {table.shape[1]:,}.",
+            field="features",
+        )
+    return table.set_axis(columns, axis=1)
+
+
+def _unnamed_frame(features: Any, one_row: bool) -> pd.DataFrame:
+    """A flat list is one column, or one row where that is what a model expects."""
+    array = features if isinstance(features, np.ndarray) else np.array(features, dtype=object)
+    if array.ndim not in (1, 2) or (array.ndim == 1 and not all(map(pd.api.types.is_scalar, array))):
+        raise InputError("The features must be rows of values, all equally long.", field="features")
+    if array.ndim == 1:
+        array = array[None, :] if one_row else array[:, None]
+    table = pd.DataFrame(array, copy=False)
+    return table.infer_objects() if array.dtype == object else table
+
+
+def names_of(axis: pd.Index, word: str) -> list[str]:
+    """Row or column names as text. Where there are none, they count from 1."""
+    if pd.api.types.is_integer_dtype(axis):
+        return [f"{word} {position + 1}" for position in axis.tolist()]
+    return [str(name) for name in axis.tolist()]
+
+
+def label_array(labels: Any, rows: int) -> NDArray[Any]:
+    array = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
+    array = array[:, 0] if array.shape == (rows, 1) else array
+    if array.shape != (rows,):
+        raise InputError(f"There must be one label for each of the {rows:,} rows.", field="labels")
+    if (missing := pd.isna(array)).any():
+        raise InputError(f"The label of row {missing.argmax() + 1} is missing.", field="labels")
+    return pd.Series(array).infer_objects().to_numpy() if array.dtype == object else array
+
+
+def numeric_columns(table: pd.DataFrame) -> pd.Index:
+    return table.columns[is_numeric(table)]
+
+
+def is_numeric(table: pd.DataFrame) -> NDArray[np.bool_]:
+    return np.array([dtype.kind in "biuf" for dtype in table.dtypes.tolist()], dtype=bool)
+
+
+def class_positions(labels: NDArray[Any], classes: NDArray[Any]) -> NDArray[np.intp]:
+    positions = pd.Index(classes).get_indexer(labels)
+    if (positions < 0).any():
+        stranger = labels[positions.argmin()]
+        raise InputError(f"The test rows have a class, {stranger}, that no training row has.", field="test")
+    return positions

@@ -1,0 +1,65 @@
+"""Prepared rows as the matrix of numbers that logistic regression takes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.classification.arguments import Rows, is_numeric
+from bioviz.algorithms.classification.preparation import Dataset
+from bioviz.core import checks, limits
+
+INTERCEPT = "intercept"
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    train: Rows
+    test: Rows | None
+    notes: tuple[str, ...]
+
+
+def design_matrices(data: Dataset, positive: object = None, *, standardize: bool = False) -> Design:
+    """One-hot encode text, and add a column of ones unless there is one.
+
+    With `positive`, the labels become 1 for that class and 0 for the rest.
+    """
+    parts = [data.train] if data.test is None else [data.train, data.test]
+    features = pd.concat([part.features for part in parts])
+    labels = pd.concat([part.labels for part in parts])
+    n, numeric, notes = len(data.train.labels), is_numeric(features), []
+    blocks = []
+    if numeric.any():
+        numbers = checks.matrix(features.loc[:, numeric], "features")
+        blocks.append(_standardized(numbers, n) if standardize else numbers)
+        notes += [
+            "Numeric features are scaled to mean 0 and variance 1 over the training rows."
+        ] * standardize
+    names = [str(name) for name in features.columns[numeric]]
+    for name, column in features.loc[:, ~numeric].items():
+        codes, categories = pd.factorize(column, sort=True)
+        seen = np.unique(codes[:n])
+        names += [f"{name} = {category}" for category in np.asarray(categories)[seen]]
+        limits.TABLE_CELLS.check(len(features) * len(names), "features")
+        blocks.append(codes[:, None] == seen)
+    if not numeric.all():
+        notes.append(
+            "Text is one-hot encoded: a feature for each value, 1 where a row has it and 0 elsewhere."
+        )
+    if not any((block == 1).all(axis=0).any() for block in blocks[: int(numeric.any())]):
+        blocks.append(np.ones((len(features), 1)))
+        names.append(INTERCEPT if INTERCEPT not in names else f"{INTERCEPT} (added)")
+        notes.append("A column of ones is added for the intercept.")
+    matrix = pd.DataFrame(np.hstack(blocks, dtype=float), features.index, names, copy=False)
+    if positive is not None:
+        labels = (labels.astype(str) == str(positive)).astype(int)
+    test = None if data.test is None else Rows(matrix.iloc[n:], labels.iloc[n:])
+    return Design(Rows(matrix.iloc[:n], labels.iloc[:n]), test, tuple(notes))
+
+
+def _standardized(numbers: checks.Floats, training_rows: int) -> checks.Floats:
+    """Constant columns, the intercept among them, stay as they are."""
+    train = numbers[:training_rows]
+    spread = train.std(axis=0)
+    varies = (np.ptp(train, axis=0) > 0) & (spread > 0)
+    return (numbers - train.mean(axis=0) * varies) / np.where(varies, spread, 1)

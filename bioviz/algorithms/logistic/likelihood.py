@@ -1,0 +1,65 @@
+"""The model, P(y = 1 | x) = σ(w·x) with σ(z) = 1 / (1 + e^−z), and its log likelihood."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.classification.arguments import as_frame, label_array
+from bioviz.core import checks
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.compiled import vector_kernel
+from bioviz.core.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    x: Floats
+    y: Ints
+    rows: pd.Index
+    columns: pd.Index
+
+    @cached_property
+    def signed(self) -> Floats:
+        """Rows with y = 0 negated, so that P(a row's own label) = σ(w·row). Stored by column, for speed."""
+        return np.multiply(self.x, 2.0 * self.y[:, None] - 1, order="F")
+
+    @cached_property
+    def ones(self) -> Ints:
+        """The positions of the columns that are 1 in every row. The first is the intercept."""
+        return np.flatnonzero((self.x == 1).all(axis=0))
+
+    def penalties(self, penalty: float) -> Floats:
+        """λ for each weight. The intercept is free."""
+        each = np.full(self.x.shape[1], penalty)
+        each[self.ones[:1]] = 0
+        return each
+
+
+def log_likelihood(signed: Floats, weights: Floats) -> tuple[float, Floats]:
+    """L = Σ ln σ(m) over the rows' margins m, and each row's miss, 1 − σ(m) = |y − p|."""
+    margins = signed @ weights
+    tails = np.exp(-np.abs(margins))
+    wrong_side, misses = _misses(margins, tails)
+    # ln σ(m) = min(m, 0) − ln(1 + e^−|m|), which cannot overflow
+    return float(wrong_side - np.log1p(tails, out=tails).sum()), misses
+
+
+@vector_kernel
+def _misses(margins: Floats, tails: Floats) -> tuple[float, Floats]:
+    wrong_side, misses = 0.0, np.empty_like(margins)
+    for i in range(len(margins)):
+        wrong_side += min(margins[i], 0.0)
+        misses[i] = (tails[i] if margins[i] > 0 else 1.0) / (1 + tails[i])
+    return wrong_side, misses
+
+
+def as_sample(features: Any, labels: Any, columns: pd.Index | None = None) -> Sample:
+    table = as_frame(features, columns)
+    x, y = checks.matrix(table, "features"), label_array(labels, len(table))
+    if not (valid := (y == 0) | (y == 1)).all():
+        row = valid.argmin()
+        raise InputError(f"Labels must be 0 or 1, but that of row {row + 1} is {y[row]}.", field="labels")
+    return Sample(x, y.astype(np.intp), table.index, table.columns)

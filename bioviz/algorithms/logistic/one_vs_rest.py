@@ -1,0 +1,33 @@
+"""Logistic regression for any number of classes, as a yardstick for other classifiers."""
+
+import numpy as np
+from scipy.special import log_expit, softmax
+
+from bioviz.algorithms.classification import Dataset, Predictions, design_matrices
+from bioviz.algorithms.classification.arguments import class_positions
+from bioviz.algorithms.logistic.likelihood import as_sample
+from bioviz.algorithms.logistic.optimum import find_optimum
+from bioviz.core import checks
+
+
+def one_vs_rest(data: Dataset, *, penalty: float = 1.0) -> Predictions:
+    """Fit each class against the rest, to the optimum, and scale the probabilities to sum to 1.
+
+    It predicts the test rows, or the training rows if there are none. Numeric features are standardized,
+    so that the penalty treats them alike.
+    """
+    penalty = checks.real(penalty, "penalty", 1e-6, 1e12)
+    design = design_matrices(data, standardize=True)
+    (features, labels), scored = design.train, design.test or design.train
+    classes = np.unique(labels)
+
+    def logits(positive: object) -> checks.Floats:
+        sample = as_sample(features, labels == positive)
+        return scored.features.to_numpy() @ find_optimum(sample.signed, sample.penalties(penalty)).weights
+
+    if len(classes) == 2:  # the other fit would be this one's mirror image
+        each = np.outer(logits(classes[1]), [-1, 1])
+    else:
+        each = np.column_stack([logits(positive) for positive in classes])
+    truth = class_positions(scored.labels.to_numpy(), classes)
+    return Predictions([str(name) for name in classes], truth, softmax(log_expit(each), axis=1))

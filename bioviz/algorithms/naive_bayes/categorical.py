@@ -1,0 +1,103 @@
+"""Categorical features: how often each value occurs in each class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bioviz.core import limits
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.compiled import kernel
+from bioviz.core.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """The tables are features × values × classes. An extra last value stands for any that was never seen."""
+
+    values: pd.Index  # of all features together, sorted
+    counts: Ints
+    pseudocount: float
+
+    @cached_property
+    def seen(self) -> NDArray[np.bool_]:
+        """Which values each feature has in the training rows."""
+        return np.asarray(self.counts.any(axis=2))
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """P(value | class) = (count + α) / (rows of the class + α × the feature's number of values)."""
+        rows, choices = self.counts.sum(axis=1, keepdims=True), self.seen.sum(axis=1)[:, None, None]
+        return (self.counts + self.pseudocount) / (rows + self.pseudocount * choices)
+
+    @cached_property
+    def log_probabilities(self) -> Floats:
+        """A value that no class allows cannot choose between them, so it is skipped."""
+        with np.errstate(divide="ignore"):
+            return np.where(self.probabilities.any(axis=2, keepdims=True), np.log(self.probabilities), 0.0)
+
+    def codes(self, table: pd.DataFrame) -> Ints:
+        """Each cell's position in `values`."""
+        codes, found = _encode(table)
+        known = self.values.get_indexer(found)
+        return _renumber(codes, np.where(known < 0, len(self.values), known))
+
+    def log_terms(self, row: pd.DataFrame) -> Floats:
+        """ln P(x | class) for each feature of one row: features × classes."""
+        return self.log_probabilities[np.arange(row.shape[1]), self.codes(row)[0]]
+
+    def log_likelihoods(self, table: pd.DataFrame) -> Floats:
+        """Those terms summed, for each row: rows × classes."""
+        return _summed(self.codes(table), self.log_probabilities)
+
+
+def count_categories(table: pd.DataFrame, y: Ints, classes: int, pseudocount: float) -> Categories:
+    codes, found = _encode(table)
+    if table.shape[1] * len(found) * classes > limits.TABLE_CELLS.most:
+        raise InputError(
+            f"The features have {len(found):,} different values, which are too many to count as categories. "
+            "Leave out columns of names, and take measurements as Gaussian.",
+            field="features",
+        )
+    ranks, values = pd.factorize(found, sort=True)
+    counts = np.zeros((table.shape[1], len(values) + 1, classes), np.intp)
+    _tally(_renumber(codes, ranks), y, counts)
+    return Categories(values, counts, pseudocount)
+
+
+@kernel
+def _tally(codes: Ints, y: Ints, counts: Ints) -> None:
+    for i in range(len(codes)):
+        for j in range(len(counts)):
+            counts[j, codes[i, j], y[i]] += 1
+
+
+@kernel
+def _summed(codes: Ints, log_probabilities: Floats) -> Floats:
+    features, _, classes = log_probabilities.shape
+    totals = np.empty((classes, len(codes)))
+    for i in range(len(codes)):
+        for c in range(classes):
+            total = 0.0
+            for j in range(features):
+                total += log_probabilities[j, codes[i, j], c]
+            totals[c, i] = total
+    return totals.T
+
+
+def _renumber(codes: Ints, numbers: Ints) -> Ints:
+    return numbers.take(codes, out=codes, mode="clip")  # in place, since a table can be large
+
+
+def _encode(table: pd.DataFrame) -> tuple[Ints, pd.Index]:
+    """A number for each cell, and the distinct values that the numbers stand for."""
+    try:
+        codes, values = pd.factorize(table.to_numpy().ravel(), size_hint=64)
+    except TypeError:
+        raise InputError("Categorical features must hold text or numbers.", field="features") from None
+    if codes.min() < 0:
+        row, column = divmod(codes.argmin(), table.shape[1])
+        raise InputError(f"Row {row + 1}, column {column + 1} of the features is missing.", field="features")
+    return codes.reshape(table.shape), pd.Index(values, dtype=object)

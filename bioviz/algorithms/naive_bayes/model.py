@@ -1,0 +1,179 @@
+"""Bayes' rule with the naive assumption: within a class, the features are independent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bioviz.algorithms.classification import Predictions, Rows
+from bioviz.algorithms.classification.arguments import (
+    as_frame,
+    class_positions,
+    is_numeric,
+    label_array,
+    names_of,
+)
+from bioviz.algorithms.naive_bayes.categorical import Categories, count_categories
+from bioviz.algorithms.naive_bayes.gaussian import Gaussians, fit_gaussians
+from bioviz.core import checks, limits
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import InputError
+
+KINDS = ("gaussian", "categorical", "mixed")
+
+
+def posterior(priors: Floats, log_likelihoods: Floats) -> Floats:
+    """P(class | x) ∝ P(class) Π P(xj | class), in logs. A row that no class allows keeps the priors."""
+    with np.errstate(divide="ignore"):
+        log_priors = np.log(priors)
+    joint = log_priors + log_likelihoods
+    joint[np.isneginf(joint.max(axis=1))] = log_priors
+    scaled = np.exp(joint - joint.max(axis=1, keepdims=True))  # the largest becomes 1, so none overflows
+    return scaled / scaled.sum(axis=1, keepdims=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Reasoning:
+    """One prediction, taken apart."""
+
+    values: list[Any]
+    log_terms: Floats  # ln P(xj | class): features × classes
+    log_joint: Floats  # ln of prior × terms: the priors alone, then after each feature in turn
+    posteriors: Floats  # in the same rows
+
+    @property
+    def impossible(self) -> bool:
+        """Whether every class has a factor of 0."""
+        return bool(np.isneginf(self.log_joint[-1]).all())
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes:
+    train: Rows
+    test: Rows | None
+    classes: NDArray[Any]
+    sizes: Ints  # training rows in each class
+    priors: Floats
+    pseudocount: float
+    is_gaussian: NDArray[np.bool_]  # for each feature
+    gaussians: Gaussians | None
+    categories: Categories | None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return names_of(self.train.features.columns, "feature")
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return [str(name) for name in self.classes]
+
+    @property
+    def _parts(self) -> list[tuple[Gaussians | Categories, NDArray[np.bool_]]]:
+        parts = [(self.gaussians, self.is_gaussian), (self.categories, ~self.is_gaussian)]
+        return [(part, columns) for part, columns in parts if part]
+
+    def predict_proba(self, features: Any) -> Floats:
+        """P(class | row): rows × classes."""
+        table = as_frame(features, self.train.features.columns)
+        limits.TABLE_CELLS.check(len(table) * len(self.classes), "features")
+        total = np.zeros((len(table), len(self.classes)), order="F")
+        for part, columns in self._parts:
+            total += part.log_likelihoods(_columns(table, columns))
+        return posterior(self.priors, total)
+
+    def predict(self, features: Any) -> NDArray[Any]:
+        """The most probable class of each row; the first of a tie."""
+        return self.classes[self.predict_proba(features).argmax(axis=1)]
+
+    def predictions(self, rows: Rows) -> Predictions:
+        """Of `.train` or `.test`."""
+        truth = class_positions(rows.labels.to_numpy(), self.classes)
+        return Predictions(self.class_names, truth, self.predict_proba(rows.features))
+
+    def reason(self, row: Any) -> Reasoning:
+        table = as_frame(row, self.train.features.columns).iloc[:1]
+        terms = np.empty((table.shape[1], len(self.classes)))
+        for part, columns in self._parts:
+            terms[columns] = part.log_terms(_columns(table, columns))
+        so_far = np.vstack([np.zeros(len(self.classes)), terms.cumsum(axis=0)])
+        with np.errstate(divide="ignore"):
+            log_joint = np.log(self.priors) + so_far
+        return Reasoning(table.to_numpy(object)[0].tolist(), terms, log_joint, posterior(self.priors, so_far))
+
+
+def naive_bayes(
+    features: Any,
+    labels: Any,
+    *,
+    kind: str = "gaussian",
+    pseudocount: float = 1,
+    priors: Any = None,
+    ddof: int = 0,
+    test: tuple[Any, Any] | None = None,
+) -> NaiveBayes:
+    """Estimate each class's prior, and each feature's distribution within each class.
+
+    `kind="mixed"` takes numeric columns as Gaussian and the others as categorical. `priors` are weights, in
+    the classes' order or by class; without them, the classes' shares are used. A variance divides by
+    n − `ddof`. `test` is a pair of features and labels, which are scored but never fitted.
+    """
+    train = _rows(features, labels)
+    table = train.features
+    pseudocount, ddof = checks.real(pseudocount, "pseudocount", 0), checks.whole(ddof, "ddof", 0, 1)
+    y, classes = _classes(train.labels)
+    sizes = np.bincount(y)
+    is_gaussian = _gaussian_columns(table, checks.one_of(kind, "kind", KINDS))
+    gaussians = categories = None
+    if is_gaussian.any():
+        gaussians = fit_gaussians(_columns(table, is_gaussian), y, sizes, ddof)
+    if not is_gaussian.all():
+        categories = count_categories(_columns(table, ~is_gaussian), y, len(classes), pseudocount)
+    held_out = None if test is None else _rows(*test, table.columns)
+    shares = sizes / len(y) if priors is None else _priors(priors, classes)
+    return NaiveBayes(
+        train, held_out, classes, sizes, shares, pseudocount, is_gaussian, gaussians, categories
+    )
+
+
+def _rows(features: Any, labels: Any, columns: pd.Index | None = None) -> Rows:
+    table = as_frame(features, columns)
+    return Rows(table, pd.Series(label_array(labels, len(table)), table.index))
+
+
+def _classes(labels: pd.Series) -> tuple[Ints, NDArray[Any]]:
+    try:
+        y, classes = pd.factorize(labels, sort=True)
+    except TypeError:
+        raise InputError("Each label must be one word or number.", field="labels") from None
+    if len(y) * len(classes) > limits.TABLE_CELLS.most:
+        raise InputError(
+            f"The labels have {len(classes):,} different values, which are too many classes for "
+            f"{len(y):,} rows. If they are measurements, cut them into groups first.",
+            field="labels",
+        )
+    return y, classes.to_numpy()
+
+
+def _columns(table: pd.DataFrame, wanted: NDArray[np.bool_]) -> pd.DataFrame:
+    return table if wanted.all() else table.iloc[:, np.flatnonzero(wanted)]
+
+
+def _gaussian_columns(table: pd.DataFrame, kind: str) -> NDArray[np.bool_]:
+    return is_numeric(table) if kind == "mixed" else np.full(table.shape[1], kind == "gaussian")
+
+
+def _priors(priors: Any, classes: NDArray[Any]) -> Floats:
+    if isinstance(priors, Mapping | pd.Series):
+        if absent := [name for name in classes if name not in priors]:
+            raise InputError(f"The priors leave out the class {absent[0]}.", field="priors")
+        priors = [priors[name] for name in classes]
+    weights = checks.matrix(priors, "priors").ravel()
+    if len(weights) != len(classes) or weights.min() < 0 or weights.sum() == 0:
+        raise InputError(
+            f"Give {len(classes):,} priors, one for each class: none negative, and not all 0.", field="priors"
+        )
+    return weights / weights.sum()
