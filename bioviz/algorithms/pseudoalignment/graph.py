@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, number_kmers
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts
 from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of
+from bioviz.algorithms.pseudoalignment.table import number_kmers
 from bioviz.core.checks import Ints
 
 

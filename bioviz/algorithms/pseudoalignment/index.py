@@ -1,7 +1,7 @@
 """The index: for each k-mer, the set of transcripts that contain it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of, lengths_of, starts_of
+from bioviz.algorithms.pseudoalignment.table import KmerTable, look_up, number_kmers
 from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
@@ -29,17 +30,14 @@ class Index:
     transcripts: dict[str, str]
     k: int
     both_strands: bool
-    kmers: pd.Index  # a hash table from a k-mer to its number
+    table: KmerTable
     kmer_at: Ints  # the number of the k-mer at each position of the transcripts, laid end to end
     kmer_class: Ints  # each k-mer's place in `classes`
     classes: tuple[Transcripts, ...]
 
-    def look_up(self, kmers: Ints) -> Ints:
-        """Each k-mer's number, or NONE if no transcript has it."""
-        numbers = np.full(len(kmers), NONE)
-        whole = kmers != NONE
-        numbers[whole] = self.kmers.get_indexer(kmers[whole])
-        return numbers
+    def look_up(self, sequences: Sequence[str]) -> Ints:
+        """The number of the k-mer at each position of the sequences, or NONE if no transcript has it."""
+        return look_up(kmers_of(sequences, self.k, self.both_strands), *self.table)
 
     @cached_property
     def starts(self) -> Ints:
@@ -64,10 +62,10 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
     transcripts = checked_transcripts(transcripts)
     k = checks.whole(k, "k", 1, LARGEST_K)
     sequences = list(transcripts.values())
-    kmer_at, kmers = number_kmers(kmers_of(sequences, k, both_strands))
-    if not len(kmers):
+    kmer_at, table = number_kmers(kmers_of(sequences, k, both_strands))
+    if not len(table.kmers):
         raise InputError(f"No transcript has {k} known bases in a row. Choose a smaller k.", field="k")
-    kmer_set, parent, added, size = collect_sets(kmer_at, starts_of(sequences), len(kmers))
+    kmer_set, parent, added, size = collect_sets(kmer_at, starts_of(sequences), len(table.kmers))
     kmer_class, used = pd.factorize(kmer_set)
     check_class_members(size[used].sum(), k)
     names = list(transcripts)
@@ -80,17 +78,7 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
         return frozenset(found)
 
     classes = tuple(map(members, used.tolist()))
-    return Index(transcripts, k, both_strands, kmers, kmer_at, kmer_class, classes)
-
-
-def number_kmers(kmers: Ints) -> tuple[Ints, pd.Index]:
-    """Number the distinct k-mers in the order in which they first occur."""
-    whole = kmers != NONE
-    numbers = np.full(len(kmers), NONE, np.int32)
-    numbers[whole], distinct = pd.factorize(kmers[whole])
-    table = pd.Index(distinct, copy=False)
-    table.get_indexer(distinct[:1])  # fills the hash table now, before threads can share it
-    return numbers, table
+    return Index(transcripts, k, both_strands, table, kmer_at, kmer_class, classes)
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bioviz.algorithms.pseudoalignment.index import Index
-from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of, starts_of
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, starts_of
 from bioviz.algorithms.pseudoalignment.mapping import join_pairs
 from bioviz.core.checks import Floats, Ints
 
@@ -24,7 +24,7 @@ def measure_fragments(index: Index, reads: Sequence[str], mates: Sequence[str]) 
     pairs = zip(reads[:MEASURED_PAIRS], mates, strict=False)
     tips = [(read[:k], mate[:k]) for read, mate in pairs if min(len(read), len(mate)) >= k]
     fragments = join_pairs([read for read, _ in tips], [mate for _, mate in tips])
-    kmers = index.look_up(kmers_of(fragments, k, index.both_strands))
+    kmers = index.look_up(fragments)
     starts = starts_of(fragments)[:-1]
     ends = np.column_stack([kmers[starts], kmers[starts + k + len(GAP)]])
     ends = ends[(ends != NONE).all(axis=1)]

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
 
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, check_class_members
-from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of, lengths_of, starts_of
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, lengths_of, starts_of
 from bioviz.core import progress
 from bioviz.core.alphabets import as_dna, reverse_complement
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 
 BATCH_LETTERS = 200_000  # a batch's k-mers stay in the processor's cache
+REMEMBERED = 1 << 14  # many reads meet the same classes in the same order
 
 
 class Outcome(IntEnum):
@@ -37,30 +39,35 @@ def map_reads(
     """Each read's place in a list of classes, and that list, which starts with the k-mers' classes."""
     place = {members: number for number, members in enumerate(index.classes)}
     stored = 0
+
+    @lru_cache(REMEMBERED)
+    def class_of(met: tuple[int, ...]) -> int:
+        nonlocal stored
+        members = narrow(index.classes[number] for number in met)[-1]
+        if members and members not in place:
+            place[members] = len(place)
+            check_class_members(stored := stored + len(members), index.k)
+        progress.report("Pseudoaligning reads", batch.start, len(reads))
+        return place.get(members, Outcome.CONFLICT)
+
     read_class = np.empty(len(reads), np.int32)
     lengths = lengths_of(reads) if mates is None else np.maximum(lengths_of(reads), lengths_of(mates))
     for batch in batches(lengths):
+        progress.report("Pseudoaligning reads", batch.start, len(reads))
         fragments = join_pairs(reads[batch], mates and mates[batch])
-        kmers = index.look_up(kmers_of(fragments, index.k, index.both_strands))
-        met, bounds = classes_met(kmers, index.kmer_class, starts_of(fragments))
-        count = np.diff(bounds)
-        found = np.where(count == 1, met[bounds[:-1]], Outcome.NO_KMER_FOUND)  # nothing to intersect
-        for read in np.flatnonzero(count > 1).tolist():
-            members = narrow([index.classes[c] for c in met[bounds[read] : bounds[read + 1]].tolist()])[-1]
-            if members and members not in place:
-                place[members] = len(place)
-                check_class_members(stored := stored + len(members), index.k)
-            found[read] = place.get(members, Outcome.CONFLICT)
-            progress.report("Pseudoaligning reads", batch.start + read, len(reads))
+        met, first, stop = classes_met(index.look_up(fragments), index.kmer_class, starts_of(fragments))
+        found = np.where(stop - first == 1, met[first], Outcome.NO_KMER_FOUND)  # nothing to intersect
+        several = np.flatnonzero(stop - first > 1)
+        spans = map(slice, first[several].tolist(), stop[several].tolist())
+        found[several] = [class_of(tuple(met[span].tolist())) for span in spans]
         read_class[batch] = found
-        progress.report("Pseudoaligning reads", batch.stop, len(reads))
     read_class[lengths < index.k] = Outcome.SHORTER_THAN_K
     return read_class, tuple(place)
 
 
 @kernel
-def classes_met(kmers: Ints, kmer_class: Ints, starts: Ints) -> tuple[Ints, Ints]:
-    """Read r meets the classes met[bounds[r] : bounds[r + 1]].
+def classes_met(kmers: Ints, kmer_class: Ints, starts: Ints) -> tuple[Ints, Ints, Ints]:
+    """The classes that the reads meet in turn, with where each read's part starts and stops.
 
     An absent k-mer is skipped, and so is one in the same class as the last, because S ∩ T ∩ T = S ∩ T.
     """
@@ -74,7 +81,7 @@ def classes_met(kmers: Ints, kmer_class: Ints, starts: Ints) -> tuple[Ints, Ints
                 met[count] = last = kmer_class[kmer]
                 count += 1
         bounds[read + 1] = count
-    return met, bounds
+    return met, bounds[:-1], bounds[1:]
 
 
 def batches(lengths: Ints) -> Iterator[slice]:
@@ -121,7 +128,7 @@ class Walk:
 
 def steps_of(index: Index, sequence: str, gap: int | None) -> Iterator[Step]:
     k = index.k
-    kmers = index.look_up(kmers_of([sequence], k, index.both_strands))
+    kmers = index.look_up([sequence])
     found_in = {i: index.classes[index.kmer_class[kmers[i]]] for i in np.flatnonzero(kmers != NONE).tolist()}
     after = dict(zip(found_in, narrow(found_in.values()), strict=True))
     current = None

@@ -1,0 +1,66 @@
+"""A hash table that numbers k-mers in the order in which they first occur."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bioviz.algorithms.pseudoalignment.kmers import NONE
+from bioviz.core.checks import Ints
+from bioviz.core.compiled import inline_kernel, kernel
+
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ / the golden ratio
+
+
+class KmerTable(NamedTuple):
+    kmers: Ints  # by number
+    slots: Ints  # a k-mer's number, or NONE; at most half are taken
+
+
+def number_kmers(kmers: Ints) -> tuple[Ints, KmerTable]:
+    """The number of each k-mer, and the table that finds it again."""
+    slots = np.full(2 << len(kmers).bit_length(), NONE, np.int32)
+    numbers, distinct = insert(kmers, slots)
+    return numbers, KmerTable(distinct, slots)
+
+
+@inline_kernel
+def slot_of(kmer: int, known: Ints, slots: Ints) -> int:
+    """Where this k-mer's number is, or else the free slot where it belongs."""
+    last = len(slots) - 1
+    slot = int(np.int64(np.uint64(kmer) * _SCRAMBLE >> np.uint64(32))) & last
+    while slots[slot] != NONE and known[slots[slot]] != kmer:
+        slot = (slot + 1) & last
+    return slot
+
+
+@kernel
+def insert(kmers: Ints, slots: Ints) -> tuple[Ints, Ints]:
+    numbers = np.full(len(kmers), NONE, np.int32)
+    known = np.empty_like(kmers)
+    count = 0
+    for i, kmer in enumerate(kmers):
+        if kmer != NONE:
+            slot = slot_of(kmer, known, slots)
+            if slots[slot] == NONE:
+                slots[slot], known[count] = count, kmer
+                count += 1
+            numbers[i] = slots[slot]
+    return numbers, known[:count].copy()
+
+
+@kernel
+def look_up(kmers: Ints, known: Ints, slots: Ints) -> Ints:
+    """Each k-mer's number, or NONE. Reads run along transcripts, so the neighbours are tried first."""
+    numbers = np.empty(len(kmers), np.int32)
+    number = NONE
+    for i, kmer in enumerate(kmers):
+        if kmer == NONE:
+            number = NONE
+        elif number + 1 < len(known) and known[number + 1] == kmer:
+            number += 1
+        elif number > 0 and known[number - 1] == kmer:
+            number -= 1
+        else:
+            number = int(slots[slot_of(kmer, known, slots)])
+        numbers[i] = number
+    return numbers
