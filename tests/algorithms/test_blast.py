@@ -79,25 +79,21 @@ def test_one_hit_seeding_and_smith_waterman_find_what_two_hit_misses(proteins, g
 @pytest.mark.parametrize(
     ("options", "stage"),
     [
-        ({"word_size": 5, "threshold": 40}, exhaustive.NO_SEED),
         ({"threshold": 30}, exhaustive.NO_PAIR),
         ({"trigger": 36}, exhaustive.WEAK_SEGMENT),
         ({"trigger": 30, "gapped_x_drop": 5}, exhaustive.CUT_SHORT),
     ],
 )
-def test_each_stage_can_lose_a_hit(options, stage):
-    subject = {
-        "alpha": "KTFWGKLGGHGGEYGGEALDRMFQAH".replace("YGG", "YGA" if "word_size" in options else "YGG")
-    }
+def test_each_later_stage_can_lose_a_hit(options, stage):
+    subject = {"alpha": "KTFWGKLGGHGGEYGGEALDRMFQAH"}
     result = bv.blast(FRAGMENT, subject, evalue=1.5e-3, length_correction=False, x_drop=7, **options)
-    if "word_size" in options:
-        result = bv.blast(FRAGMENT, subject, evalue=0.01, length_correction=False, **options)
     assert [miss.stage for miss in compare_with_smith_waterman(result).misses] == [stage]
 
 
 def test_dna_needs_a_whole_word_and_is_searched_on_both_strands():
     none = bv.blast(DNA_QUERY, {"s": DNA_SUBJECT})
     assert (none.hits, none.funnel["seeds"]) == ([], (0, 0))
+    assert [miss.stage for miss in compare_with_smith_waterman(none).misses] == [exhaustive.NO_SEED]
     for query, strand in ((DNA_QUERY, "+"), (reverse_complement(DNA_QUERY), "-")):
         (hit,) = bv.blast(query.lower().replace("t", "u"), {"s": DNA_SUBJECT}, word_size=7).hits
         assert (hit.score, hit.strand, hit.subject_start, hit.subject_end) == (35, strand, 4, 24)
