@@ -29,6 +29,7 @@ class Scoring:
     gap_open: int  # the score of a gap's first position, whichever formula it was given in
     gap_extend: int  # the score of each further position
     scale: int = 1
+    gap_formula: str = "first"
 
     @property
     def is_affine(self) -> bool:
@@ -78,7 +79,7 @@ def scoring_scheme(
     name, alphabet, pairs = _identity(match, mismatch, letters) if matrix is None else _substitution(matrix)
     scale = _scale(np.append(pairs, [first, further]))
     whole = np.rint(pairs * scale).astype(np.int32)
-    return Scoring(name, alphabet, whole, round(first * scale), round(further * scale), scale)
+    return Scoring(name, alphabet, whole, round(first * scale), round(further * scale), scale, gap_formula)
 
 
 def _gap_score(value: Any, name: str) -> float:
@@ -147,7 +148,7 @@ def _wildcard(alphabet: str) -> str:
 
 
 def _scale(scores: checks.Floats) -> int:
-    for scale in (1, 10, 100, 1000):
+    for scale in (n for n in range(1, 1001) if 1000 % n == 0):
         if np.abs(scores * scale - np.rint(scores * scale)).max() < 1e-6:
             return scale
     raise InputError("Scores may have up to three decimals, so that ties are exact. Round them.")

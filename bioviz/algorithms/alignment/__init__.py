@@ -3,6 +3,7 @@
 from bioviz.algorithms.alignment.columns import GAP, Columns
 from bioviz.algorithms.alignment.database import local_scores
 from bioviz.algorithms.alignment.fill import M, X, Y
+from bioviz.algorithms.alignment.penalties import PenaltyMap, penalty_map
 from bioviz.algorithms.alignment.result import Alignment, align, best_alignment
 from bioviz.algorithms.alignment.tables import MODES, Cell
 
@@ -13,9 +14,11 @@ __all__ = [
     "Cell",
     "Columns",
     "M",
+    "PenaltyMap",
     "X",
     "Y",
     "align",
     "best_alignment",
     "local_scores",
+    "penalty_map",
 ]

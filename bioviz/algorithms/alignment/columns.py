@@ -1,12 +1,13 @@
 """An alignment as two gapped rows: made from a path or typed, and scored column by column."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from bioviz.algorithms.alignment.fill import M, X, Y
 from bioviz.algorithms.alignment.tables import MODES, STEP_BACK, Cell
 from bioviz.algorithms.scoring import Scoring
+from bioviz.core.errors import InputError
 
 GAP = "-"
 
@@ -80,4 +81,32 @@ def spell(a: str, b: str, path: list[Cell], mode: str) -> Columns:
     return Columns(
         a[:i] + GAP * j + top + a[last_i:] + GAP * (len(b) - last_j),
         GAP * i + b[:j] + bottom + GAP * (len(a) - last_i) + b[last_j:],
+    )
+
+
+def read_columns(a: str, b: str, top: str, bottom: str, mode: str) -> Columns:
+    top, bottom = top.upper(), bottom.upper()
+    if len(top) != len(bottom):
+        raise InputError(
+            f"The rows have {len(top):,} and {len(bottom):,} columns. Even them up with {GAP} for gaps.",
+            field="bottom",
+        )
+    for column, pair in enumerate(zip(top, bottom, strict=True), 1):
+        if pair == (GAP, GAP):
+            raise InputError(f"Column {column:,} has a gap in both rows. Remove it.", field="bottom")
+    return Columns(top, bottom, (_start(a, top, "top", mode), _start(b, bottom, "bottom", mode)))
+
+
+def _start(sequence: str, row: str, field: str, mode: str) -> int:
+    letters = row.replace(GAP, "")
+    if letters == sequence or (mode == "local" and letters in sequence):
+        return sequence.index(letters)
+    if mode == "local":
+        raise InputError(f"Without its gaps, the {field} row must be a stretch of its sequence.", field=field)
+    pairs = zip_longest(map(repr, letters), map(repr, sequence), fillvalue="nothing")
+    place, found, wanted = next((place, x, y) for place, (x, y) in enumerate(pairs, 1) if x != y)
+    raise InputError(
+        f"Without its gaps, the {field} row must spell its sequence. "
+        f"As letter {place:,} it has {found}, where the sequence has {wanted}.",
+        field=field,
     )

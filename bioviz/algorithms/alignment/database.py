@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from bioviz.algorithms.alignment.fill import Codes, Rules, Scores, first_row, highest, next_row
+from bioviz.algorithms.alignment.fill import Codes, Rules, Score, Scores, first_row, highest, next_row
 from bioviz.algorithms.alignment.tables import rules_for
 from bioviz.algorithms.scoring import Scoring
 from bioviz.core import progress
@@ -14,12 +14,12 @@ from bioviz.core.compiled import THREADS, in_threads, kernel
 CELLS_PER_BATCH = 50_000_000
 
 
-def local_scores(query: str, subjects: Iterable[str], scoring: Scoring) -> Scores:
+def local_scores(query: str, subjects: Iterable[str], scoring: Scoring) -> Ints:
     """The best local score of each subject, in the scoring's whole units. Letters are taken as they are."""
     subjects = list(subjects)
     letters = scoring.encode("".join(subjects))
     bounds = np.cumsum([0, *map(len, subjects)])
-    profile = np.ascontiguousarray(scoring.pairs[scoring.encode(query)].T)
+    profile = np.ascontiguousarray(scoring.pairs[scoring.encode(query)].T, Score)
     rules = rules_for(scoring, "local", len(query))
     scores = np.zeros(len(subjects), np.int32)
 
@@ -34,7 +34,7 @@ def local_scores(query: str, subjects: Iterable[str], scoring: Scoring) -> Score
 
 
 @kernel
-def _best_scores(letters: Codes, starts: Ints, stops: Ints, profile: Scores, rules: Rules) -> Scores:
+def _best_scores(letters: Codes, starts: Ints, stops: Ints, profile: Scores, rules: Rules) -> Ints:
     best = np.zeros(len(starts), np.int32)
     for subject in range(len(starts)):
         row = first_row(profile.shape[1] + 1, rules)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from bioviz.algorithms.alignment.columns import GAP, Columns, spell
+from bioviz.algorithms.alignment.columns import GAP, Columns, read_columns, spell
 from bioviz.algorithms.alignment.paths import OptimalPaths, count_paths, trace_back
-from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, as_floats, best_ends, fill_tables
+from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, best_ends, fill_tables
 from bioviz.algorithms.scoring import Scoring, scoring_scheme
 from bioviz.core import alphabets, checks, limits
 from bioviz.core.errors import InputError
@@ -48,7 +48,11 @@ class Alignment:
     def scores(self, rows: slice = slice(None), columns: slice = slice(None)) -> checks.Floats:
         """A part of the tables, as [i, table, j] with the tables in the order M, X, Y."""
         start, stop, _ = rows.indices(len(self.a) + 1)
-        return as_floats(self.tables.rows(start, stop)[:, :, columns], self.scoring.scale)
+        return self.tables.rows(start, stop)[:, :, columns].astype(float) / self.scoring.scale
+
+    def proposal(self, top: str, bottom: str) -> Columns:
+        """Two typed rows, checked against the sequences."""
+        return read_columns(self.a, self.b, top, bottom, self.mode)
 
     def score_of(self, columns: Columns) -> float:
         return self.scoring.unscaled(sum(term.score for term in columns.terms(self.scoring, self.mode)))

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bioviz.algorithms.alignment.fill import (
-    IMPOSSIBLE,
     Arrows,
     Codes,
     M,
     Rules,
+    Score,
     Scores,
     X,
     Y,
@@ -19,7 +19,7 @@ from bioviz.algorithms.alignment.fill import (
 )
 from bioviz.algorithms.scoring import Scoring
 from bioviz.core import progress
-from bioviz.core.checks import Floats, Ints
+from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 
 # Whether the ends of a, and of b, may be left out for free.
@@ -30,6 +30,7 @@ MODES = {
     "fitting": (False, True),
 }
 STEP_BACK = {M: (1, 1), X: (1, 0), Y: (0, 1)}
+TABLES_IN = [[table for table in (M, X, Y) if bits >> table & 1] for bits in range(8)]
 CELLS_PER_BLOCK = 250_000
 MOST_TIED_CELLS = 1_000_000
 
@@ -54,16 +55,20 @@ class Tables:
     def sources(self, cell: Cell) -> list[Cell]:
         """Where a cell's arrows lead, in the order that breaks ties: M, X, Y. None lead from a start."""
         i, j, table = cell
-        bits = self.arrows.item(i, j) >> 3 * table
         up, left = STEP_BACK[table]
-        return [Cell(i - up, j - left, source) for source in (M, X, Y) if bits >> source & 1]
+        return [
+            Cell(i - up, j - left, source) for source in TABLES_IN[self.arrows.item(i, j) >> 3 * table & 7]
+        ]
 
     def rows(self, start: int, stop: int) -> Scores:
         """Rows start to stop − 1, filled again from the nearest kept row above them."""
         first = start - start % self.stride
         rows = [self.kept[first // self.stride]]
-        unused = (np.empty_like(part[:1]) for part in (self.arrows, self.row_best, self.row_last))
-        arrows, row_best, row_last = unused
+        arrows, row_best, row_last = (
+            self.arrows[:1].copy(),
+            self.row_best[:1].copy(),
+            self.row_last[:1].copy(),
+        )
         for i in range(first, stop - 1):
             rows.append(
                 fill(rows[-1], self.a[i : i + 1], self.profile, self.rules, arrows, row_best, row_last)
@@ -73,19 +78,19 @@ class Tables:
 
 def rules_for(scoring: Scoring, mode: str, steps: int) -> Rules:
     largest = max(int(np.abs(scoring.pairs).max()), -scoring.gap_open, -scoring.gap_extend)
-    if largest * (steps + 2) >= -IMPOSSIBLE // 2:
+    if largest * (steps + 2) >= 2**24:
         raise InputError(
             "These scores are too large for sequences this long. Use smaller ones or fewer decimals."
         )
-    floor = 0 if mode == "local" else IMPOSSIBLE
-    return Rules(np.int32(scoring.gap_open), np.int32(scoring.gap_extend), np.int32(floor), *MODES[mode])
+    floor = 0 if mode == "local" else -np.inf
+    return Rules(Score(scoring.gap_open), Score(scoring.gap_extend), Score(floor), *MODES[mode])
 
 
 def fill_tables(a: str, b: str, scoring: Scoring, mode: str) -> Tables:
     rules = rules_for(scoring, mode, len(a) + len(b))
-    letters, codes = np.unique(scoring.encode(a), return_inverse=True)
-    codes = codes.astype(np.uint8)
-    profile = scoring.pairs[letters].take(scoring.encode(b), axis=1)
+    letters, places = np.unique(scoring.encode(a), return_inverse=True)
+    codes = places.astype(np.uint8)
+    profile = scoring.pairs[letters].astype(Score).take(scoring.encode(b), axis=1)
     n, m = len(a), len(b)
 
     arrows = np.empty((n + 1, m + 1), np.uint16)
@@ -93,7 +98,7 @@ def fill_tables(a: str, b: str, scoring: Scoring, mode: str) -> Tables:
     if not rules.skip_b:
         arrows[0, 1], arrows[0, 2:] = 1 << 3 * Y + M, 1 << 3 * Y + Y
     kept = [first_row(m + 1, rules)]
-    row_best, row_last = np.zeros(n + 1, np.int32), np.tile(kept[0][:, -1], (n + 1, 1))
+    row_best, row_last = np.zeros(n + 1, Score), np.tile(kept[0][:, -1], (n + 1, 1))
 
     stride = max(CELLS_PER_BLOCK // m, 16)
     for i in range(0, n, stride):
@@ -122,13 +127,13 @@ def best_ends(tables: Tables, mode: str) -> tuple[int, Ints]:
     bottom, right = tables.kept[-1].T.copy(), tables.row_last.copy()
     # A gap along a free edge is an end left out, and must not count a second time as a gap.
     if skip_b:
-        bottom[:, Y] = IMPOSSIBLE
+        bottom[:, Y] = -np.inf
     else:
-        bottom[:m] = IMPOSSIBLE
+        bottom[:m] = -np.inf
     if skip_a:
-        right[:, X] = right[n] = bottom[m, X] = IMPOSSIBLE
+        right[:, X] = right[n] = bottom[m, X] = -np.inf
     else:
-        right[:] = IMPOSSIBLE
+        right[:] = -np.inf
     score = int(max(bottom.max(), right.max()))
     ends = [(n, j, table) for j, table in np.argwhere(bottom == score)]
     ends += [(i, m, table) for i, table in np.argwhere(right == score)]
@@ -146,7 +151,3 @@ def _local_ends(tables: Tables) -> tuple[int, Ints]:
             if sum(map(len, ends)) > MOST_TIED_CELLS:  # too many to count, and the first is known
                 break
     return score, np.concatenate(ends)
-
-
-def as_floats(scores: Scores, scale: int) -> Floats:
-    return np.where(scores < IMPOSSIBLE // 2, -np.inf, scores / scale)

@@ -1,0 +1,126 @@
+"""Where the best alignment changes as two penalties vary (parametric alignment).
+
+One alignment's score is a plane over the two penalties, and the best score is the highest plane. So each
+alignment wins on a convex polygon, and if it is the best at every corner, it is the best all over.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bioviz.algorithms.alignment.columns import Columns
+from bioviz.algorithms.alignment.result import Alignment, best_alignment
+from bioviz.algorithms.scoring import Scoring
+from bioviz.core import limits, progress
+from bioviz.core.checks import Floats
+
+MAP_CELLS = limits.Limit(250_000, "cells (one length × the other)", "a map of the penalties")
+
+Point = tuple[float, float]
+Plane = tuple[float, float, float]  # (c, p, q): the score is c − p·x − q·y
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    columns: Columns
+    plane: Plane
+    corners: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyMap:
+    alignment: Alignment
+    axes: tuple[str, str]
+    size: Point
+    here: Point  # the alignment's own penalties
+    regions: tuple[Region, ...]  # largest first
+
+
+def penalty_map(alignment: Alignment) -> PenaltyMap:
+    """Align at the corners of the regions known so far, until no corner gives a better alignment."""
+    MAP_CELLS.check(len(alignment.a) * len(alignment.b))
+    axes, here, size = _axes(alignment.scoring)
+    fineness = _fineness(alignment, size)
+    found = {_plane(alignment, alignment.columns): alignment.columns}
+    tried: set[Point] = set()
+    while True:
+        polygons = {plane: _polygon(plane, list(found), size) for plane in found}
+        corners = {
+            (round(x * fineness), round(y * fineness)) for p in polygons.values() for x, y in p
+        } - tried
+        if not corners:
+            break
+        for x, y in sorted(corners):
+            progress.report("Mapping the penalties", len(tried), len(tried | corners))
+            tried.add((x, y))
+            scoring = _scoring_at(alignment.scoring, int(x), int(y), fineness)
+            best = best_alignment(alignment.a, alignment.b, scoring, alignment.mode)
+            if best.score > max(_height(plane, (x / fineness, y / fineness)) for plane in found) + 1e-6:
+                found[_plane(alignment, best.columns)] = best.columns
+    regions = [Region(found[plane], plane, np.array(p)) for plane, p in polygons.items() if _area(p) > 1e-9]
+    regions.sort(key=lambda region: -_area(region.corners.tolist()))
+    return PenaltyMap(alignment, axes, size, here, tuple(regions))
+
+
+def _axes(scoring: Scoring) -> tuple[tuple[str, str], Point, Point]:
+    """A matrix has no one mismatch score, so there the two gap penalties vary."""
+    gap = -scoring.gap_open / scoring.scale
+    if scoring.name:
+        extend = -scoring.gap_extend / scoring.scale
+        return ("further gap position", "first gap position"), (extend, gap), (max(4, extend), max(20, gap))
+    mismatch = -int(scoring.pairs[0, -1]) / scoring.scale
+    side = 4 * max(abs(int(scoring.pairs[0, 0])) / scoring.scale, 1)
+    axes = ("mismatch", "first gap position" if scoring.is_affine else "gap position")
+    return axes, (mismatch, gap), (max(side, mismatch), max(side, gap))
+
+
+def _fineness(alignment: Alignment, size: Point) -> int:
+    """Corners are tried to the nearest 1/fineness: as finely as leaves the table's sums exact."""
+    scoring = alignment.scoring
+    largest = max(*size, np.abs(scoring.pairs).max() / scoring.scale, -scoring.gap_extend / scoring.scale)
+    room = 2**23 / (largest * (len(alignment.a) + len(alignment.b) + 2))
+    return scoring.scale * max(int(room) // scoring.scale, 1)
+
+
+def _scoring_at(scoring: Scoring, x: int, y: int, scale: int) -> Scoring:
+    """The scheme with penalties x / scale and y / scale."""
+    finer = scale // scoring.scale
+    pairs = scoring.pairs * finer
+    if scoring.name:
+        return replace(scoring, pairs=pairs, gap_open=-y, gap_extend=-x, scale=scale)
+    pairs = np.where(np.eye(len(pairs), dtype=bool), pairs, -x)
+    extend = scoring.gap_extend * finer if scoring.is_affine else -y
+    return replace(scoring, pairs=pairs, gap_open=-y, gap_extend=extend, scale=scale)
+
+
+def _plane(alignment: Alignment, columns: Columns) -> Plane:
+    def score(x: int, y: int) -> int:
+        scoring = _scoring_at(alignment.scoring, x, y, alignment.scoring.scale)
+        return sum(term.score for term in columns.terms(scoring, alignment.mode))
+
+    free = score(0, 0)
+    return alignment.scoring.unscaled(free), free - score(1, 0), free - score(0, 1)
+
+
+def _height(plane: Plane, point: Point) -> float:
+    return plane[0] - plane[1] * point[0] - plane[2] * point[1]
+
+
+def _polygon(plane: Plane, rivals: list[Plane], size: Point) -> list[Point]:
+    """The map's rectangle, cut down to where no rival is higher."""
+    polygon = [(0.0, 0.0), (size[0], 0.0), size, (0.0, size[1])]
+    for rival in rivals:
+        lead = [_height(plane, corner) - _height(rival, corner) for corner in polygon]
+        kept = []
+        for k, (x, y) in enumerate(polygon):
+            if lead[k - 1] * lead[k] < 0:  # the side from the corner before crosses the border
+                t = lead[k] / (lead[k] - lead[k - 1])
+                kept.append((x + t * (polygon[k - 1][0] - x), y + t * (polygon[k - 1][1] - y)))
+            if lead[k] >= 0:
+                kept.append((x, y))
+        polygon = kept
+    return polygon
+
+
+def _area(polygon: list[Point]) -> float:
+    return sum(polygon[k - 1][0] * y - x * polygon[k - 1][1] for k, (x, y) in enumerate(polygon)) / 2

@@ -1,0 +1,66 @@
+"""Simulated sequencing of a sample that differs from its reference at a few bases."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bioviz.core import alphabets, checks, limits
+from bioviz.core.alphabets import DNA
+from bioviz.core.errors import InputError
+
+SIMULATED_BASES = limits.Limit(50_000_000, "bases", "simulated reads")
+
+
+@dataclass(frozen=True, eq=False)
+class Sequencing:
+    sample: str
+    changed: checks.Ints  # where the sample differs from the reference
+    reads: list[str]
+    starts: checks.Ints
+    reverse: np.ndarray
+
+
+def simulate_reads(
+    reference: str,
+    *,
+    changes: int = 5,
+    length: int = 50,
+    coverage: float = 10,
+    error: float = 0.01,
+    seed: int = 0,
+) -> Sequencing:
+    """Reads start anywhere, on either strand, and each base is misread with probability `error`."""
+    bases = alphabets.encode(alphabets.as_dna(reference), DNA).copy()
+    known = np.flatnonzero(bases < 4)
+    if not len(known):
+        raise InputError("The reference has no A, C, G or T to simulate reads from.", field="reference")
+    changes = checks.whole(changes, "changes", 0, len(known))
+    length = checks.whole(length, "length", 1, len(bases))
+    error = checks.real(error, "error", 0, 1)
+    count = max(round(checks.real(coverage, "coverage", 0, 1000) * len(bases) / length), 1)
+    limits.READS.check(count, "coverage")
+    SIMULATED_BASES.check(count * length, "coverage")
+    random = np.random.default_rng(checks.whole(seed, "seed", 0))
+
+    changed = np.sort(random.choice(known, changes, replace=False))
+    _substitute(bases, changed, random)
+    starts, reverse = random.integers(len(bases) - length + 1, size=count), random.random(count) < 0.5
+    reads = np.lib.stride_tricks.sliding_window_view(bases, length)[starts]
+    reads[reverse] = np.array([3, 2, 1, 0, 4], np.uint8)[reads[reverse, ::-1]]
+    _substitute(reads.ravel(), np.flatnonzero(random.random(reads.size, np.float32) < error), random)
+    letters = _spell(reads)
+    return Sequencing(
+        _spell(bases),
+        changed,
+        [letters[k : k + length] for k in range(0, len(letters), length)],
+        starts,
+        reverse,
+    )
+
+
+def _substitute(bases: np.ndarray, places: checks.Ints, random: np.random.Generator) -> None:
+    bases[places] = (bases[places] + random.integers(1, 4, len(places))) % 4
+
+
+def _spell(bases: np.ndarray) -> str:
+    return alphabets.code_points(DNA + "N")[bases].tobytes().decode()
