@@ -33,6 +33,11 @@ def is_text(cell: str) -> bool:
     return not (is_number(cell) or is_missing(cell))
 
 
+def as_decimal(cell: str) -> str:
+    fraction = FRACTION.fullmatch(cell)
+    return repr(int(fraction[1]) / int(fraction[2])) if fraction else cell
+
+
 def as_numbers(
     columns: Sequence[Sequence[str]], decimal: str | None, notes: list[str]
 ) -> list[NDArray[np.float64] | None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 from bioviz.core import limits
 from bioviz.core.errors import InputError
 from bioviz.inputs import cells
-from bioviz.inputs.grid import ZIP, read_grid
+from bioviz.inputs.grid import ZIP, Row, read_grid
+from bioviz.inputs.layout import is_words, note_left_out
 from bioviz.inputs.notes import counted, listed, made_unique, quoted
 from bioviz.inputs.sequence_formats import SplitName, name_by_columns, name_by_space
 from bioviz.inputs.source import Source, as_text, read_bytes
@@ -26,6 +28,7 @@ SHAPES = {
     "upper triangle": lambda i, n: range(i + 1, n),
     "upper triangle with diagonal": lambda i, n: range(i, n),
 }
+COUNT = re.compile(r"\s*+(?P<title>[^\d\s].*\n)?\s*+(?P<taxa>[1-9][0-9]{0,17})[ \t]*\n")
 is_plain_number = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?").fullmatch
 
 
@@ -48,13 +51,16 @@ def _phylip(data: bytes, notes: list[str]) -> tuple[list[str], Rows] | None:
     if data.startswith(ZIP):
         return None
     text = as_text(data)
-    count = re.match(r"\s*([1-9][0-9]{0,17})[ \t]*\n", text.read(1000))
+    count = COUNT.match(text.read(1000))
     if not count:
         return None
-    limits.TAXA.check(taxa := int(count.group(1)))
+    limits.TAXA.check(taxa := int(count["taxa"]))
+    if count["title"]:
+        notes.append(f"Left out the title {quoted(count['title'].strip())}.")
     text.seek(0)
+    text.read(count.end())
     whole = text.read(30 * (taxa + 10) ** 2 + 10_000)
-    lines = [line for line in whole.split("\n") if line.strip()][1:]
+    lines = [line for line in whole.split("\n") if line.strip()]
     if not text.read(1):
         for split_name in (name_by_space, name_by_columns, _name_by_words):
             for shape in SHAPES.values():
@@ -65,8 +71,8 @@ def _phylip(data: bytes, notes: list[str]) -> tuple[list[str], Rows] | None:
         named = list(map(name_by_space, lines))
         return [name for name, _ in named], [rest.split() for _, rest in named]
     raise InputError(
-        f"The first line promises {taxa:,} taxa, and the {counted(len(lines), 'line')} below do not hold a square "
-        "or triangular matrix of that size. Each row is a name and then its distances."
+        f"The first line promises {taxa:,} taxa, and the {counted(len(lines), 'line')} below do not hold "
+        "a square or triangular matrix of that size. Each row is a name and then its distances."
     )
 
 
@@ -80,7 +86,7 @@ def _name_by_words(line: str) -> tuple[str, str]:
 def _unwrapped(
     lines: list[str], lengths: list[int], split_name: SplitName
 ) -> Iterator[tuple[str, list[str]]]:
-    """Rows of the given lengths, each over as many lines as it takes. Stops at the first that does not fit."""
+    """Rows of the given lengths, each over as many lines as it takes, until one does not fit."""
     at = 0
     for done, length in enumerate(lengths, 1):
         if at == len(lines):
@@ -97,132 +103,91 @@ def _unwrapped(
 
 def _table(data: bytes, notes: list[str]) -> tuple[list[str], Rows]:
     """Names may stand above the columns, before the rows, in both places or in neither."""
-    rows = [row.cells for row in read_grid(data, notes, ragged=True).rows]
-    while len(rows) > 2 and _is_title(rows):
-        notes.append(f"Left out a line of title: {quoted(' '.join(rows.pop(0)).strip())}.")
-    while rows and not any(row[0] for row in rows):
-        rows = [row[1:] for row in rows]
-    header = [cell for cell in rows.pop(0) if cell] if _has_header(rows) else None
-    limits.TAXA.check(len(rows))
+    grid = read_grid(data, notes, ragged=True).rows
+    if not grid:
+        return [], []
+    margin = min(next(place for place, cell in enumerate(row.cells) if cell) for row in grid)
+    grid = [Row(line, row[margin:]) for line, row in grid]
+    above = list(takewhile(lambda row: _is_heading(row.cells), grid))
+    if len(grid) > 3 and grid[0].cells[0] and not grid[1].cells[0] and is_words(grid[1].cells):
+        above = grid[:2]  # a title with numbers in it
+    body = grid[len(above) :]
+    if above and _begins_triangle(above[-1].cells, [row.cells for row in body]):
+        body.insert(0, above.pop())
+    limits.TAXA.check(len(body))
+    header = [cell for cell in above[-1].cells if cell] if above else []
+    header = header if len(header) > 1 and abs(len(header) - len(body)) <= 1 else []
+    note_left_out(grid, above[-1:] + body if header else body, notes)
+    rows = [row.cells for row in body]
     firsts = [row[0] for row in rows]
-    if any(map(cells.is_text, firsts)) or _named_by(header, firsts) or _numbered(rows):
-        names, rows = firsts, [row[1:] for row in rows]
-        return _with_header(header, names, rows, notes) if header else (names, rows)
-    if header and len(header) != len(rows):
-        raise InputError(f"The header has {counted(len(header), 'name')} for {counted(len(rows), 'row')}.")
-    if not header:
+    if header[1:] and header[1:] == firsts[:-1] and header[0] not in firsts and firsts[-1] not in header:
+        rows.insert(0, header[:1] + [""] * (len(rows[0]) - 2))  # R prints a triangle without its first row
+    firsts = [row[0] for row in rows]
+    if any(map(cells.is_text, firsts)) or all(len(row) == len(rows) + 1 and row[-1] for row in rows):
+        return firsts, _in_row_order([row[1:] for row in rows], firsts, header[-len(rows) :], notes)
+    if len(header) != len(rows):
         notes.append("The matrix has no names, so its rows are numbered.")
-    return header or [str(place + 1) for place in range(len(rows))], rows
+        header = [str(place + 1) for place in range(len(rows))]
+    return header, rows
 
 
-def _has_data(row: list[str]) -> bool:
-    return any(map(cells.is_number, row[1:]))
+def _is_heading(row: list[str]) -> bool:
+    """Words, a name with no distance, or names after an empty corner."""
+    if not row[0]:
+        return not any(map(cells.is_number, row)) or all(cell.isdigit() for cell in row[1:])
+    return is_words(row) or (cells.is_text(row[0]) and not any(map(cells.is_number, row)))
 
 
-def _is_title(rows: Rows) -> bool:
-    """Words that are neither the header nor the bare first name of a lower triangle."""
-    words = [cell for cell in rows[0] if cell]
-    if (
-        not cells.is_text(words[0])
-        or _has_header(rows)
-        or _has_data(rows[0])
-        and len(words) > 1
-        and not any(map(cells.is_text, words[1:]))
-    ):
-        return False
-    return (
-        len(words) > 1
-        or sum(map(bool, rows[1])) != 2
-        or not _has_data(rows[1])
-        or sum(map(bool, rows[2])) != 3
-        or rows[1][1] == "0"
-    )
+def _begins_triangle(row: list[str], below: Rows) -> bool:
+    """A name alone is the first row of a lower triangle if the rows below lack their diagonal."""
+    given = [[cell for cell in values[1:] if not cells.is_missing(cell)] for values in below[:3]]
+    is_alone = bool(row[0]) and all(map(cells.is_missing, row[1:]))
+    has_diagonal = all(values and not values[-1].strip("0.,") for values in given)
+    return is_alone and list(map(len, given)) == [1, 2, 3][: len(given)] and not has_diagonal
 
 
-def _has_header(rows: Rows) -> bool:
-    if len(rows) < 2:
-        return False
-    top, firsts = [cell for cell in rows[0] if cell], [row[0] for row in rows[1:]]
-    if len(top) < 2:
-        return False
-    if _named_by(top, firsts) and (not rows[0][0] or any(map(cells.is_text, top))):
-        return True
-    return (
-        not any(map(cells.is_number, top))
-        and any(map(cells.is_text, top[1:]))
-        and abs(len(top) - len(firsts)) <= 1
-        and (_has_data(rows[1]) or len([cell for cell in rows[1] if cell]) == 1)
-    )
-
-
-def _named_by(header: list[str] | None, firsts: list[str]) -> bool:
-    return header is not None and len(set(firsts)) > 1 and set(firsts) <= set(header)
-
-
-def _numbered(rows: Rows) -> bool:
-    return (
-        all(len(row) == len(rows) + 1 and row[-1] for row in rows)
-        and len(rows) > 1
-        and all(row[0].isdigit() for row in rows)
-        and len({row[0] for row in rows}) == len(rows)
-    )
-
-
-def _with_header(header: list[str], names: list[str], rows: Rows, notes: list[str]) -> tuple[list[str], Rows]:
-    if header[1:] == names[:-1] or header[-len(names) :] == names:
-        return names, rows
-    columns = header[-len(names) :]
-    if (
-        sorted(columns) == sorted(names)
-        and len(set(names)) == len(names)
-        and all(len(row) >= len(names) for row in rows)
-    ):
-        notes.append("The columns were put in the order of the rows.")
-        places = {name: place for place, name in enumerate(columns)}
-        return names, [[row[places[name]] for name in names] + row[len(names) :] for row in rows]
-    if header == names[:-1]:  # R prints a lower triangle without its last column
-        return names, rows
-    if header[1:] == names[:-1] or [re.sub(r"\W", ".", name) for name in names] == columns:
-        return names, rows
-    raise InputError(
-        f"The columns ({listed(columns)}) and the rows ({listed(names)}) of a distance matrix must have the "
-        "same names. Is this a table of measurements?"
-    )
+def _in_row_order(rows: Rows, names: list[str], columns: list[str], notes: list[str]) -> Rows:
+    known, headed = set(names), set(columns)
+    if columns and known.isdisjoint(headed):
+        notes.append(
+            f"The columns ({listed(columns)}) are named unlike the rows, and were taken in their order."
+        )
+    if [name for name in columns if name in known] == [name for name in names if name in headed]:
+        return rows
+    if known != headed or len(known) < len(names) or any(len(row) < len(names) for row in rows):
+        raise InputError(
+            f"The columns ({listed(columns)}) and the rows ({listed(names)}) of a distance matrix must have "
+            "the same names, in the same order."
+        )
+    notes.append("The columns were put in the order of the rows.")
+    places = {name: place for place, name in enumerate(columns)}
+    return [[row[places[name]] for name in names] + row[len(names) :] for row in rows]
 
 
 def _placed(rows: Rows, names: list[str]) -> Rows:
     """A square of cells, empty where the file gives nothing."""
     n = len(rows)
-    lengths = [len(row) for row in rows]
-    for shape in SHAPES.values():
-        spans = [shape(i, n) for i in range(n)]
-        if lengths == list(map(len, spans)):
-            return [
-                [""] * span.start + row + [""] * (n - span.stop)
-                for span, row in zip(spans, rows, strict=True)
-            ]
-    for name, row in zip(names, rows, strict=True):
-        if any(row[n:]):
+    shapes = ([shape(i, n) for i in range(n)] for shape in SHAPES.values())
+    spans = min(shapes, key=lambda spans: sum(abs(len(a) - len(b)) for a, b in zip(spans, rows, strict=True)))
+    square = []
+    for name, row, span in zip(names, rows, spans, strict=True):
+        if len(row) < len(span) or any(row[len(span) :]):
             raise InputError(
-                f"Row {quoted(name)} has {counted(len(row), 'value')}, but there are {n:,} rows. "
-                "A distance matrix is square or triangular."
+                f"Row {quoted(name)} has {counted(len(row), 'value')} where {len(span):,} are expected, "
+                f"so one is missing or extra. The matrix must be {n:,} × {n:,} or a triangle."
             )
-    closest = min(SHAPES.values(), key=lambda shape: sum(len(shape(i, n)) != lengths[i] for i in range(n)))
-    for i, row in enumerate(rows):
-        if len(row) < len(closest(i, n)) or any(row[len(closest(i, n)) :]):
-            raise InputError(
-                f"Row {quoted(names[i])} has {counted(len(row), 'value')} where {len(closest(i, n)):,} are expected: "
-                "a distance is missing or extra."
-            )
-    return _placed([row[: len(closest(i, n))] for i, row in enumerate(rows)], names)
+        square.append([""] * span.start + row[: len(span)] + [""] * (n - span.stop))
+    return square
 
 
 def _numbers(square: Rows, names: list[str], notes: list[str]) -> NDArray[np.float64]:
+    if any("/" in "".join(row) for row in square):
+        square = [list(map(cells.as_decimal, row)) for row in square]
     rows = cells.as_numbers(square, None, notes)
     for name, text, row in zip(names, square, rows, strict=True):
-        if row is None or len(row) != len(names):
-            stray = next((cell for cell in text if cells.is_text(cell) or "/" in cell), " ".join(text))
-            raise InputError(f"Row {quoted(name)} holds {quoted(stray)}, which is not a decimal number.")
+        if row is None:
+            stray = next((cell for cell in text if cells.is_text(cell)), " ".join(text))
+            raise InputError(f"Row {quoted(name)} holds {quoted(stray)}, which is not a number.")
     return np.array(rows)
 
 
@@ -236,7 +201,10 @@ def _symmetric(given: NDArray[np.float64], names: list[str], notes: list[str]) -
     diagonal = np.eye(len(names), dtype=bool)
     refuse((given < 0) & ~diagonal | np.isinf(given), "is {0:g}, but must be finite and not negative")
     scale = np.nan_to_num(given).max()
-    refuse(diagonal & (np.abs(given) > TOLERANCE * scale), "is {0:g}, but must be 0. Are these similarities")
+    refuse(
+        diagonal & (np.abs(given) > TOLERANCE * scale),
+        "is {0:g}, but must be 0: this is not a matrix of distances",
+    )
     given = np.where(diagonal, 0.0, given)
     lower = np.tri(len(names), k=-1, dtype=bool)
     for half in (lower, lower.T):

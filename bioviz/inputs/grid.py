@@ -20,6 +20,7 @@ from bioviz.inputs.source import as_text
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SEPARATORS = "\t;,| "  # in order of preference
 SAMPLE = 60  # lines from which the layout is judged
+SAMPLED_LETTERS = 100_000  # of each such line
 MARGIN = 100  # rows allowed beyond the limit, for titles and the header
 LONGEST_LINE = 40 * limits.TABLE_COLUMNS.most
 UNSPLIT = re.compile(r"[;,|]|\d +-?\d")
@@ -43,8 +44,8 @@ def read_grid(data: bytes, notes: list[str], *, ragged: bool = False) -> Grid:
         return Grid(_workbook_rows(data, notes), "")
     try:
         lines = _lines(as_text(data))
-        head = list(islice(lines, 4 * SAMPLE))
-        separator = _separator([line for line in head if line.strip()][:SAMPLE], ragged)
+        head = list(islice(lines, SAMPLE))
+        separator = _separator([line[:SAMPLED_LETTERS] for line in head if line.strip()], ragged)
         return Grid(_within_limits(_split(chain(head, lines), separator)), separator)
     except csv.Error as error:
         raise InputError(f"This cannot be read as a table ({error}). Look for an unclosed quote.") from None
@@ -56,7 +57,7 @@ def _lines(text: TextIO) -> Iterator[str]:
             raise InputError(f"The limit for a line of a table is {LONGEST_LINE:,} characters.")
         if "\0" in line:
             raise InputError("This file is not text. Save the table as CSV, TSV or xlsx.")
-        yield line
+        yield "\n" if line.startswith("```") else line  # the fence of a table copied from Markdown
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
@@ -65,12 +66,11 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for cells in reader:
         if any(cells):
-            yield Row(reader.line_num, list(map(str.strip, cells)))
+            yield Row(reader.line_num, [cell.strip().replace("\n", " ") for cell in cells])
 
 
 def _separator(lines: list[str], ragged: bool) -> str:
-    if lines and (declared := re.fullmatch(r"sep=(.)\n", lines[0])):  # Excel's own hint
-        return declared.group(1)
+    lines = [line for line in lines if not line.startswith("#")] or lines
     if 2 * sum("\t" in line.strip() for line in lines) >= len(lines):
         return "\t"
     return max(SEPARATORS, key=lambda separator: _fit(lines, separator, ragged))
@@ -158,4 +158,4 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
 def _cell_text(value: object) -> str:
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value).strip()
+    return "" if value is None else " ".join(str(value).split())

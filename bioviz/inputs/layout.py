@@ -1,48 +1,50 @@
 """Finding the table in a grid of cells: its title, its header and its row names."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from bioviz.core import limits
 from bioviz.core.errors import InputError
-from bioviz.inputs.cells import is_missing, is_number, is_text
+from bioviz.inputs.cells import is_number, is_text
 from bioviz.inputs.grid import SAMPLE, Grid, Row, usual_width
 from bioviz.inputs.notes import counted, listed, quoted
 
+Cells = list[str]
+
 # Headings of a first column that settle whether it names the rows or labels them.
-names_rows = re.compile(
-    r"(?i)#? ?(gene|probe|orf|transcript|isoform|protein|read|state|sample|patient|point|taxon|row|symbol|from"
-    r"|(.*[ ._])?(id|name))s?"
-).fullmatch
-labels_rows = re.compile(
-    r"(?i)#? ?(label|class|group|cluster|(cell.?)?type|condition|chr(om(osome)?)?)"
-).fullmatch
+NAMING = "gene|probe|orf|transcript|isoform|protein|read|state|sample|patient|point|taxon|row|symbol|from"
+LABELLING = "label|class|group|cluster|(cell.?)?type|condition|chr(om(osome)?)?"
+names_rows = re.compile(rf"(?i)#? ?(({NAMING})(id)?|(.*[ ._])?(id|name))s?").fullmatch
+labels_rows = re.compile(rf"(?i)#? ?({LABELLING})").fullmatch
+is_unit = re.compile(r"|\(.*\)|\[.*\]").fullmatch
 
 
-def find_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[list[str] | None, list[list[str]]]:
+def find_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[Cells | None, list[Cells]]:
     """The header, if there is one, and the rows under it, all equally wide."""
     if not grid.rows:
         raise InputError("The table is empty. Give one row a line, with its cells apart by tabs or commas.")
-    width = min(usual_width([row.cells for row in grid.rows]), max(_extent(row.cells) for row in grid.rows))
-    top, *rows = _without_margins(grid, width, notes)
-    numeric = _numeric_columns(rows, width)
+    if grid.rows[0].cells[0].startswith(">") and len(grid.rows[-1].cells) == 1:
+        raise InputError("This file holds sequences in FASTA format, and a table is needed here.")
+    spaced = grid.separator == " "
+    rows = [row for row in grid.rows if not row.cells[0].startswith("#")] or grid.rows
+    width = min(usual_width([row.cells for row in rows]), max(_extent(row.cells) for row in grid.rows))
+    numeric = _numeric_columns(rows[len(rows) // 2 :], width)
+    top, *below = rows = _without_margins(grid.rows, width, numeric, spaced)
+    note_left_out(grid.rows, rows, notes)
     if header is None:
-        header = _is_header(top.cells, [row.cells for row in rows[:SAMPLE]], numeric)
+        header = _is_header(top.cells, [row.cells for row in below[:SAMPLE]], numeric)
         if not header:
             notes.append("The first row was read as data, not as a header, so the columns are numbered.")
     if not header:
-        return None, _equally_wide([top, *rows], width, grid.separator, notes)
-    if (
-        _extent(top.cells) == width - 1
-        and top.cells[0]
-        and len(top.cells) < max(len(r.cells) for r in grid.rows)
-    ):
-        top = Row(top.line, ["", *top.cells])  # R leaves out the heading of the row names
-    body = [row for row in rows if row.cells != top.cells or not numeric]
-    if len(body) < len(rows):
-        notes.append(f"Left out {counted(len(rows) - len(body), 'repeat')} of the header.")
+        return None, _equally_wide(rows, width, spaced, notes)
+    body = [row for row in below if row.cells != top.cells or not numeric]
+    if len(body) < len(below):
+        notes.append(f"Left out {counted(len(below) - len(body), 'repeat')} of the header.")
     if not body:
         raise InputError(f"The table has a header ({listed(top.cells)}) but no rows under it.")
-    headings, *cells = _equally_wide([top, *body], width, grid.separator, notes)
+    if top.cells[0] and _extent(top.cells) == width - 1 and len(top.cells) < len(body[0].cells):
+        top = Row(top.line, ["", *top.cells])  # R leaves out the heading of the row names
+    headings, *cells = _equally_wide([top, *body], width, spaced, notes)
     return headings, cells
 
 
@@ -52,113 +54,119 @@ def are_row_names(heading: str | None, column: tuple[str, ...], beside_numbers: 
         return True
     if heading and labels_rows(heading):
         return False
-    texts = sum(map(is_text, column))
-    if texts == 0 or (texts < sum(map(bool, map(is_number, column))) and not _look_like_ids(column)):
+    texts, distinct = sum(map(is_text, column)), len(set(column))
+    could_be_ids = distinct == len(column) and all(cell.isalnum() for cell in column)
+    if texts == 0 or (texts < _numbers_in(column) and not could_be_ids):
         return False
-    distinct = len(set(column))
     return distinct > len(column) / 2 if beside_numbers else distinct == len(column)
 
 
-def _look_like_ids(column: tuple[str, ...]) -> bool:
-    return len(set(column)) == len(column) and all(cell.isalnum() for cell in column)
+def note_left_out(given: list[Row], kept: list[Row], notes: list[str]) -> None:
+    lines = {row.line for row in kept}
+    if texts := [" ".join(row.cells).strip() for row in given if row.line not in lines]:
+        notes.append(f"Left out {counted(len(texts), 'line')} of title or comment: {listed(texts, 3)}.")
 
 
-def _extent(cells: list[str]) -> int:
+def is_words(cells: Cells) -> bool:
+    """A row that is mostly text, or a setting such as "Exported: 2024"."""
+    filled = [cell for cell in cells[:SAMPLE] if cell] or [""]
+    return filled[0].endswith(":") or 2 * sum(map(is_text, filled)) > len(filled)
+
+
+def _numbers_in(cells: Cells | tuple[str, ...]) -> int:
+    return sum(1 for cell in cells if is_number(cell))
+
+
+def _extent(cells: Cells) -> int:
     """The number of cells up to the last that is filled."""
     return next(place for place in range(len(cells), 0, -1) if cells[place - 1])
 
 
 def _numeric_columns(rows: list[Row], width: int) -> list[int]:
     sample = [row.cells for row in rows[: max(SAMPLE * SAMPLE // width, 3)] if len(row.cells) >= width]
-    return [
-        place
-        for place, column in enumerate(zip(*sample, strict=False))
-        if sum(map(bool, map(is_number, column))) >= max(sum(map(is_text, column)), 1)
-    ]
+    columns = enumerate(zip(*sample, strict=False))
+    return [place for place, column in columns if _numbers_in(column) >= max(sum(map(is_text, column)), 1)]
 
 
-def _without_margins(grid: Grid, width: int, notes: list[str]) -> list[Row]:
-    """Leave out titles above the table, comments within it and remarks below it."""
-    spaced = grid.separator == " "
-    numeric = _numeric_columns(grid.rows[len(grid.rows) // 2 :], width)
+def _without_margins(rows: list[Row], width: int, numeric: list[int], spaced: bool) -> list[Row]:
+    """Leave out titles above the table, units under its header, comments within it and remarks below it."""
 
-    def is_words(cells: list[str]) -> bool:
-        filled = [cell for cell in cells if cell]
-        return is_text(filled[0]) and 2 * sum(map(is_text, filled)) > len(filled)
-
-    def is_title(cells: list[str], below: list[str]) -> bool:
+    def fits(cells: Cells) -> bool:
+        if spaced:
+            return len(cells) in (width, width - 1)
         filled = len(cells) - cells.count("")
-        if len(below) >= width - 1 and len(numeric) > 0 and all(_is_heading(cell) for cell in below):
-            return is_words(cells) and (len(below) - below.count("") >= max(filled, width - 1) or spaced)
+        return filled > width / 2 or (filled == width - 1 and (not cells[0] or len(cells) == 1))
+
+    def is_data(cells: Cells) -> bool:
+        if not numeric:
+            return fits(cells) and (len(cells) >= width or width > 2)
+        has_number = any(is_number(cells[place]) for place in numeric if place < len(cells))
+        return not is_words(cells) or (has_number and fits(cells) and not cells[0].startswith("#"))
+
+    def is_remark(cells: Cells) -> bool:
         if spaced:
-            return is_words(cells) and len(cells) not in (width, width - 1)
-        fills_header = filled == width - 1 and (not cells[0] or len(cells) == filled == 1 and _is_data(below))
-        return width > 1 and filled <= width / 2 and not fills_header and is_text(next(filter(None, cells)))
+            return bool(numeric) and len(cells) not in (1, width) and is_words(cells)
+        return width > 1 and _extent(cells) == 1 and " " in cells[0] and len(cells) < width
 
-    def is_remark(cells: list[str]) -> bool:
-        if spaced:
-            return len(cells) != width and is_words(cells) and len(cells) > 1 and bool(numeric)
-        return width > 1 and _extent(cells) <= max(width / 2, 1) and is_words(cells) and " " in cells[0]
+    def likeness_to_header(row: Row) -> tuple[bool, ...]:
+        cells = row.cells
+        is_units = all(map(is_unit, cells[1:]))
+        return not is_units, _heads_rows(cells[0]), len(set(cells)) == len(cells), cells[0][:1] != "#"
 
-    rows = [row for row in grid.rows if not (row.cells[0].startswith("#") and _extent(row.cells) != width)]
-    first, last = 0, len(rows)
-    while first < last - 1 and is_title(rows[first].cells, rows[first + 1].cells):
-        first += 1
-    while last > first + 2 and is_remark(rows[last - 1].cells):
-        last -= 1
-    rows = rows[first:last] or grid.rows
-    kept = {row.line for row in rows}
-    if texts := [" ".join(row.cells).strip() for row in grid.rows if row.line not in kept]:
-        notes.append(f"Left out {counted(len(texts), 'line')} of title or comment: {listed(texts, 3)}.")
-    return rows
-
-
-def _is_heading(cell: str) -> bool:
-    return not cell or (is_text(cell) and not cell[0].isdigit())
+    above = list(takewhile(lambda row: not is_data(row.cells), rows))
+    body = [row for row in rows[len(above) :] if not row.cells[0].startswith("#") or is_data(row.cells)]
+    if not body:
+        return rows
+    while len(body) > 2 and is_remark(body[-1].cells):
+        body.pop()
+    headers = [row for row in above if fits(row.cells)] if numeric else []
+    if not headers or (
+        names_rows(body[0].cells[0]) and not any(_heads_rows(row.cells[0]) for row in headers)
+    ):
+        return body
+    header = max(reversed(headers), key=likeness_to_header)
+    under = [row for row in above if row.line > header.line and not all(map(is_unit, row.cells[1:] or ["x"]))]
+    return [header, *under, *body]
 
 
-def _is_data(cells: list[str]) -> bool:
-    return any(map(is_number, cells))
+def _heads_rows(corner: str) -> bool:
+    return bool(names_rows(corner) or labels_rows(corner))
 
 
-def _is_header(top: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+def _is_header(top: Cells, below: list[Cells], numeric: list[int]) -> bool:
     if not below:
-        return not _is_data(top)
-    if not top[0] or names_rows(top[0]) or labels_rows(top[0]):
+        return not _numbers_in(top)
+    if not top[0] or (_heads_rows(top[0]) and all(row[0] != top[0] for row in below)):
         return True
     if not numeric:  # all text: a heading does not come back as a value
         again = sum(any(row[place : place + 1] == [cell] for row in below) for place, cell in enumerate(top))
-        return not _is_data(top) and 2 * again <= len(top)
-    above_numbers = [top[place] for place in numeric if place < len(top)]
-    if not _is_data(top) and len(top) < len(below[0]):
+        return not _numbers_in(top) and 2 * again <= len(top)
+    if not _numbers_in(top) and len(top) < len(below[0]):
         return True
-    if any(map(is_text, above_numbers)) and (is_text(top[0]) or not _is_data(top[1:])):
-        return not _is_data(above_numbers) or sum(map(is_text, above_numbers)) * 2 >= len(above_numbers)
-    return _are_times(top, below, numeric)
+    above_numbers = [top[place] for place in numeric if place < len(top)]
+    if texts := sum(map(is_text, above_numbers)):
+        return texts >= _numbers_in(above_numbers)
+    return 0 not in numeric and _are_times(top, below)
 
 
-def _are_times(top: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+def _are_times(top: Cells, below: list[Cells]) -> bool:
     """A header such as 0 10 20: rising whole numbers, over named rows of numbers that are not whole."""
     times = top[1:] if is_text(top[0]) else top
-    if 0 in numeric or len(times) < 3 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in times):
+    if len(times) < 3 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in times):
         return False
-    fractional = all(
-        any(not (cell.lstrip("-").isdigit() or is_missing(cell)) for cell in row[1:]) for row in below
-    )
+    fractional = len(below) > 2 and all(re.search(r"\d[.,]\d", " ".join(row[1:])) for row in below)
     return all(a < b for a, b in pairwise(map(int, times))) and (fractional or len(top) < len(below[0]))
 
 
-def _equally_wide(rows: list[Row], width: int, separator: str, notes: list[str]) -> list[list[str]]:
-    short = [row.line for row in rows if len(row.cells) < width]
+def _equally_wide(rows: list[Row], width: int, spaced: bool, notes: list[str]) -> list[Cells]:
     for line, cells in rows:
-        if any(cells[width:]) or (len(cells) < width and separator == " "):
-            remedy = "Write NA for a missing value, and put" if separator == " " else "Put"
+        if any(cells[width:]) or (spaced and len(cells) < width):
+            remedy = "Write NA for a missing value, and put" if spaced else "Put"
             raise InputError(
                 f"Line {line:,} has {counted(_extent(cells), 'cell')} where the others have {width:,}: "
                 f"{quoted(' '.join(cells))}. {remedy} quotes around a name that holds the separator."
             )
-    if short:
-        notes.append(
-            f"{counted(len(short), 'row')} ended early, first on line {short[0]:,}: the rest is missing."
-        )
+    if short := [row.line for row in rows if len(row.cells) < width]:
+        notes.append(f"{counted(len(short), 'row')} ended early, first on line {short[0]:,}.")
+        limits.TABLE_CELLS.check((len(rows) - 1) * (width - 1))
     return [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows]

@@ -15,11 +15,11 @@ Record = tuple[str, ...]  # title, sequence, and whatever else the parser gives
 HEAD = 65_536  # characters in which a format must show itself
 SIGNS = {
     "NEXUS": r"#NEXUS",
-    "Clustal": r"CLUSTAL|MUSCLE \(|PROBCONS|MSAPROBS|Kalign",
+    "Clustal": r"(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)\b",
     "GenBank": r"LOCUS\s",
     "FASTA": r">",
     "FASTQ": r"@",
-    "PHYLIP": r"\A\s*\d+[ \t]+\d+[ \tIS]*\n(?!(?:[\s\d]*\n)?\s*[A-Z]{10}(?: [A-Z]{10})+\s*$)",
+    "PHYLIP": r"\A\s*[1-9]\d*[ \t]+\d+[ \tIS]*\n",
 }
 SIGN = re.compile("|".join(rf"^[ \t]*(?P<{name}>{sign})" for name, sign in SIGNS.items()), re.I | re.M)
 # Numbers that count positions: at either end of a line, or a ruler on a line of its own.
@@ -95,16 +95,19 @@ def _bare(text: str, notes: list[str]) -> list[Record]:
 def _genbank(text: str) -> Iterator[Record]:
     from Bio import SeqIO
 
-    for record in SeqIO.parse(StringIO(text), "genbank"):
+    for record in SeqIO.parse(StringIO(text.replace("\xa0", " ")), "genbank"):
         if not record.seq.defined:
             raise InputError(f"The GenBank record {quoted(record.id)} has no sequence. Download it in full.")
         yield f"{record.id} {record.description}", str(record.seq)
 
 
 def _clustal(text: str) -> Iterator[Record]:
-    from Bio import AlignIO
+    from Bio import Align  # AlignIO's parser never returns from a file that is cut short
 
-    return ((record.id, str(record.seq)) for record in AlignIO.read(StringIO(text), "clustal"))
+    # The conservation marks are not needed, and pasting spoils their spaces.
+    lines = (line.strip() if line.strip(" \t*:.") else "" for line in text.split("\n")[1:])
+    alignment = Align.read(StringIO("\n".join(["CLUSTAL", *lines, "\n"])), "clustal")
+    return ((record.id, row) for record, row in zip(alignment.sequences, alignment, strict=True))
 
 
 def _nexus(text: str) -> Iterator[Record]:
@@ -113,7 +116,7 @@ def _nexus(text: str) -> Iterator[Record]:
     nexus = Nexus(StringIO(text))
     if not nexus.matrix:
         raise InputError("This NEXUS file has no DATA or CHARACTERS block with a matrix of sequences.")
-    return ((name, str(nexus.matrix[key])) for name, key in zip(nexus.unaltered_taxlabels, nexus.taxlabels))  # noqa: B905
+    return ((name, str(sequence)) for name, sequence in nexus.matrix.items())
 
 
 def _phylip(text: str) -> list[Record]:

@@ -17,7 +17,7 @@ DIGITS = dict.fromkeys(map(ord, string.digits))
 
 
 class Sequences(dict[str, str]):
-    """Name -> upper-case sequence. `notes` says what was done; `descriptions` holds the rest of each title."""
+    """Name -> upper-case sequence. `notes` says what was done; `descriptions` has the rest of each title."""
 
     def __init__(
         self,

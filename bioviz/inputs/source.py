@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import os
 import zlib
 from pathlib import Path
@@ -15,7 +16,7 @@ from bioviz.core.errors import InputError
 Source = str | os.PathLike[str] | bytes | bytearray | IO[Any]
 
 GZIP = b"\x1f\x8b"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(source: Source) -> bytes:
@@ -34,7 +35,10 @@ def as_text(data: bytes) -> io.TextIOWrapper:
     """A stream of lines that end in \\n, decoded as they are read."""
     if len(data) > limits.FILE_LINES.most:
         limits.FILE_LINES.check(data.count(b"\n") or data.count(b"\r"))
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS).best()
+    # Data is not prose, so the library's judgement of "mess" is turned off: what decodes is taken.
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise InputError("This file is not text. Save it as plain text in UTF-8.")
     return io.TextIOWrapper(io.BytesIO(data), match.encoding.replace("utf_8", "utf_8_sig"))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from pandas.api.types import is_integer_dtype, is_numeric_dtype
 
 from bioviz.core import limits
 from bioviz.core.checks import one_of
@@ -18,9 +19,8 @@ from bioviz.inputs.notes import counted, listed, made_unique, quoted, repeats
 from bioviz.inputs.source import Source, read_bytes
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
-is_date = re.compile(
-    rf"(?i)\d\d?[-. ]+{MONTH}(-\d+)?|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d{{2,4}}"
-).fullmatch
+DATES = [rf"\d\d?[-. ]+{MONTH}(-\d+)?", rf"{MONTH}-\d\d", r"\d{4}-\d\d-\d\d.*", r"\d\d?[/.]\d\d?[/.]\d{2,4}"]
+is_date = re.compile("|".join(DATES), re.IGNORECASE).fullmatch
 
 
 def read_table(
@@ -54,11 +54,11 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
     """Rows as columns. Each new column is numeric if all its cells are."""
     limits.TABLE_ROWS.check(table.shape[1])
     notes = list(table.attrs.get("notes", []))
-    if not has_row_names(table) and table.shape[1] > 1 and not _is_numeric(table.iloc[:, 0]):
+    if not has_row_names(table) and table.shape[1] > 1 and not is_numeric_dtype(table.iloc[:, 0]):
         table = table.set_index(table.columns[0])
     names = made_unique(names_of_rows(table), "column name", notes)
     turned = table.T.set_axis(names, axis=1)
-    if not all(map(pd.api.types.is_numeric_dtype, turned.dtypes)):
+    if not all(map(is_numeric_dtype, turned.dtypes)):
         text = turned.astype(object).where(turned.notna(), "").to_numpy().T
         columns = [(name, tuple(map(str, column))) for name, column in zip(names, text, strict=True)]
         turned = _typed(columns, turned.index, ".", [])
@@ -67,7 +67,7 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def has_row_names(table: pd.DataFrame) -> bool:
-    return not pd.api.types.is_integer_dtype(table.index)
+    return not is_integer_dtype(table.index)
 
 
 def names_of_rows(table: pd.DataFrame) -> list[str]:
@@ -100,8 +100,8 @@ class NumericRows:
 def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> NumericRows:
     """The complete rows of a table's numeric columns, or of those chosen. Fractions such as 1/3 count."""
     notes = list(table.attrs.get("notes", []))
-    table = _with_fractions_as_numbers(table.set_axis(names_of_rows(table)).rename_axis(table.index.name))
-    numeric = [name for name, kind in table.dtypes.items() if pd.api.types.is_numeric_dtype(kind)]
+    table = _with_fractions_as_numbers(table.set_axis(pd.Index(names_of_rows(table), name=table.index.name)))
+    numeric = [name for name, kind in table.dtypes.items() if is_numeric_dtype(kind)]
     text = table.columns.difference(pd.Index(numeric), sort=False)
     if columns is not None and (unusable := pd.Index(columns).difference(pd.Index(numeric)).tolist()):
         raise InputError(f"The table has no column of numbers called {listed(unusable)}.")
@@ -114,19 +114,16 @@ def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> N
         notes.append(
             f"Text is not used in the calculation, but can serve as a label: {listed(text.tolist())}."
         )
-    if not filled.all():
-        notes.append(
-            f"Set aside {counted(int((~filled).sum()), 'empty column')}: {listed(chosen.columns[~filled].tolist())}."
-        )
+    if empty := chosen.columns[~filled].tolist():
+        notes.append(f"Set aside {counted(len(empty), 'empty column')}: {listed(empty)}.")
     complete = np.isfinite(values[:, filled]).all(axis=1)
     if not complete.any():
         raise InputError(
             "Every row has a missing or infinite value. Fill them in, or leave out their columns."
         )
     if set_aside := table.index[~complete].tolist():
-        notes.append(
-            f"Set aside {counted(len(set_aside), 'row')} with a missing or infinite value: {listed(set_aside)}."
-        )
+        rows = counted(len(set_aside), "row")
+        notes.append(f"Set aside {rows} with a missing or infinite value: {listed(set_aside)}.")
     if distances := _looks_like_distances(values):
         notes.append(
             "This looks like a distance matrix (square and symmetric, with 0 on the diagonal), "
@@ -167,14 +164,16 @@ def _typed(
     typed: dict[str, Any] = {}
     missing, strays = 0, []
     for name, text, numbers in zip(names, texts, cells.as_numbers(texts, decimal, notes), strict=True):
-        if numbers is not None and len(numbers) == len(text) and not (all(text) and np.isnan(numbers).all()):
+        if numbers is not None and not (all(text) and np.isnan(numbers).all()):
             typed[name] = _whole_if_possible(numbers)
             missing += int(np.isnan(numbers).sum())
         else:
             typed[name] = pd.array([cell or None for cell in text], dtype="str")
             missing += text.count("")
             strays += _stray_text(name, text)
-    notes += strays[:3] + [f"So it is with {counted(len(strays) - 3, 'more column')}."] * (len(strays) > 3)
+    notes += strays[:3]
+    if len(strays) > 3:
+        notes.append(f"The same goes for {counted(len(strays) - 3, 'more column')}.")
     if missing:
         notes.append(f"Found {counted(missing, 'missing value')}.")
     table = pd.DataFrame(typed, index=index)
@@ -189,26 +188,20 @@ def _whole_if_possible(numbers: NDArray[np.float64]) -> NDArray[Any]:
 
 def _stray_text(name: str, column: tuple[str, ...]) -> list[str]:
     """A note on a column that would be numeric but for a few cells."""
-    texts = [(place, cell) for place, cell in enumerate(column, 1) if cells.is_text(cell)]
-    if texts and len(texts) <= sum(map(bool, map(cells.is_number, column))):
+    numbers = sum(map(bool, map(cells.is_number, column)))
+    texts = [(place, cell) for place, cell in enumerate(column, 1) if numbers and cells.is_text(cell)]
+    if 0 < len(texts) <= numbers:
         return [f"Column {quoted(name)} stays text, because row {texts[0][0]:,} holds {quoted(texts[0][1])}."]
     return []
-
-
-def _is_numeric(column: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(column)
 
 
 def _with_fractions_as_numbers(table: pd.DataFrame) -> pd.DataFrame:
     for name in table.select_dtypes(exclude=["number", "bool"]):
         text = table[name].astype("str").fillna("").tolist()
-        if not any(map(cells.is_text, text)) and any(map(cells.FRACTION.fullmatch, text)):
-            above, _, below = zip(
-                *(cell.partition("/") if cells.is_number(cell) else ("",) * 3 for cell in text), strict=True
-            )
-            numerators, denominators = cells.as_numbers([above, [cell or "1" for cell in below]], None, [])
-            if numerators is not None and denominators is not None:
-                table[name] = numerators / denominators
+        if not any(map(cells.is_text, text)):
+            (numbers,) = cells.as_numbers([list(map(cells.as_decimal, text))], None, [])
+            if numbers is not None and not np.isnan(numbers).all():
+                table[name] = numbers
     return table
 
 
