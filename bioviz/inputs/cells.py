@@ -15,8 +15,8 @@ MISSING = r"(?i:n/?a|nan|null|none|n\.[ad]\.|nd|missing|<na>|#n/a|#div/0!|#value
 
 def _number(point: str, thousands: str) -> str:
     # 007 and 2310009E13 are names, though float() would take them.
-    whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{thousands}{SPACERS}][0-9]{{3}})+|[1-9][0-9]*|0)"
-    digits = rf"(?:{whole}(?:[{point}][0-9]*)?|[{point}][0-9]+)"
+    whole = rf"(?:0|[1-9][0-9]*+|[1-9][0-9]{{0,2}}(?:[{thousands}{SPACERS}][0-9]{{3}})+)"
+    digits = rf"(?:{whole}(?:[{point}][0-9]*+)?|[{point}][0-9]+)"
     return rf"(?![0-9]{{7}}E[0-9])[-+−]?(?:{digits}(?:[eE][-+−]?[0-9]+)?|(?i:inf(?:inity)?))"
 
 

@@ -13,6 +13,7 @@ from bioviz.inputs.notes import counted, quoted
 Record = tuple[str, ...]  # title, sequence, and whatever else the parser gives
 
 HEAD = 65_536  # characters in which a format must show itself
+BLOCK = 262_144
 SIGNS = {
     "NEXUS": r"#NEXUS",
     "Clustal": r"(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)\b",
@@ -38,16 +39,41 @@ def recognise(text: TextIO, notes: list[str]) -> str:
     return str(sign.lastgroup)
 
 
-def parse(text: TextIO, kind: str, notes: list[str]) -> list[Record]:
+def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[list[str], list[str]]:
+    """The titles and the sequences, as written."""
+    titles, sequences = _four_line_reads(text) if kind == "FASTQ" else ([], [])
     try:
-        records = [record[:2] for record in islice(_records(text, kind, notes), limits.READS.most + 1)]
+        for record in islice(_records(text, kind, notes), limits.READS.most + 1):
+            titles.append(record[0])
+            sequences.append(record[1])
     except InputError:
         raise
     except Exception as error:  # on a damaged file, Biopython's parsers raise errors of every class
         cause = quoted(error, 160) if str(error) else "its layout is broken"
         raise InputError(f"This begins as a {kind} file, but cannot be read as one: {cause}.") from None
-    limits.READS.check(len(records))
-    return records
+    limits.READS.check(len(titles))
+    return titles, sequences
+
+
+def _four_line_reads(text: TextIO) -> tuple[list[str], list[str]]:
+    """Cut FASTQ in blocks while it has four lines a read. The stream is left at the first other block.
+
+    Sequencers write millions of such reads, and this is quicker than the general parser.
+    """
+    titles: list[str] = []
+    sequences: list[str] = []
+    while True:
+        start = text.tell()
+        lines = (text.read(BLOCK) + text.readline()).removesuffix("\n").split("\n")
+        lines += [text.readline().rstrip("\n") for _ in range(-len(lines) % 4)]
+        names = ("\n" + "\n".join(lines[::4])).split("\n@")[1:]
+        regular = len(names) * 4 == len(lines) and set(lines[2::4]) == {"+"}
+        if not regular or list(map(len, lines[1::4])) != list(map(len, lines[3::4])):
+            text.seek(start)
+            return titles, sequences
+        titles += names
+        sequences += lines[1::4]
+        limits.READS.check(len(titles))
 
 
 def _records(text: TextIO, kind: str, notes: list[str]) -> Iterable[Record]:

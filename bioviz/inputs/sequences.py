@@ -38,22 +38,26 @@ def read_sequences(source: Source) -> Sequences:
     notes: list[str] = []
     with as_text(read_bytes(source)) as text:
         kind = sequence_formats.recognise(text, notes)
-        records = sequence_formats.parse(text, kind, notes)
-    names = [record[0] for record in records]
-    if kind not in ("PHYLIP", "NEXUS"):  # in those two, a name may hold spaces
-        names = [title.split(None, 1)[0] if title.strip() else "" for title in names]
-    if unnamed := names.count(""):
-        notes.append(f"{counted(unnamed, 'record')} had no name, and got one by position.")
+        titles, raw = sequence_formats.parse(text, kind, notes)
+    names = titles
+    if kind not in ("PHYLIP", "NEXUS") and _has_spaces("".join(titles)):  # there, names may hold spaces
+        names = ["".join(title.split(None, 1)[:1]) for title in titles]
+    if not all(names):
+        notes.append(f"{counted(names.count(''), 'record')} had no name, and got one by position.")
         names = [name or f"sequence_{place}" for place, name in enumerate(names, 1)]
-    letters = _cleaned([record[1] for record in records], names, notes)
+    letters = _cleaned(raw, names, notes)
     found = Sequences(zip(names, letters, strict=True))
     if len(found) < len(names):
         found = Sequences(zip(made_unique(names, "name", notes), letters, strict=True))
     if kind in ("FASTA", "GenBank"):
-        rests = ("".join(record[0].split(None, 1)[1:]) for record in records)
+        rests = ("".join(title.split(None, 1)[1:]) for title in titles)
         found.descriptions = {name: rest for name, rest in zip(found, rests, strict=True) if rest}
     found.notes = notes
     return found
+
+
+def _has_spaces(text: str) -> bool:
+    return any(space in text for space in " \t\xa0")
 
 
 def _cleaned(raw: list[str], names: list[str], notes: list[str]) -> list[str]:
@@ -76,7 +80,7 @@ def _cleaned(raw: list[str], names: list[str], notes: list[str]) -> list[str]:
             kinds = ", ".join(chr(code) for code in AMBIGUOUS_BASES if code in ambiguous)
             notes.append(f"Kept {counted(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
     letters = raw if len(raw) > 1 and text is joined else text.split("\n")
-    if "" in letters:
+    if not all(letters):
         empty = [name for name, sequence in zip(names, letters, strict=True) if not sequence]
         notes.append(f"Kept {counted(len(empty), 'empty record')}: {listed(empty)}.")
     return letters

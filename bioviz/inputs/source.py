@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import math
 import os
 import zlib
 from pathlib import Path
@@ -16,7 +15,7 @@ from bioviz.core.errors import InputError
 Source = str | os.PathLike[str] | bytes | bytearray | IO[Any]
 
 GZIP = b"\x1f\x8b"
-ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(source: Source) -> bytes:
@@ -35,9 +34,9 @@ def as_text(data: bytes) -> io.TextIOWrapper:
     """A stream of lines that end in \\n, decoded as they are read."""
     if len(data) > limits.FILE_LINES.most:
         limits.FILE_LINES.check(data.count(b"\n") or data.count(b"\r"))
-    # Data is not prose, so the library's judgement of "mess" is turned off: what decodes is taken.
+    # Data is not prose, so no chunk is scored for plausibility: the first encoding that decodes is taken.
     match = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
     if match is None:
         raise InputError("This file is not text. Save it as plain text in UTF-8.")
@@ -66,3 +65,7 @@ def _capped(file: Any) -> bytes:
         whole.write(piece.encode() if isinstance(piece, str) else piece)
         limits.FILE_BYTES.check(whole.tell())
     return whole.getvalue()
+
+
+def read_text(source: Source) -> str:
+    return as_text(read_bytes(source)).read()

@@ -43,6 +43,13 @@ def test_every_format_however_saved(kind, saving):
     assert bv.read_sequences(SAVINGS[saving](FORMATS[kind])) == ALIGNED
 
 
+def test_fastq_may_turn_irregular_after_many_regular_reads():
+    reads = {f"r{place}": "ACGT" * (place % 7) for place in range(30_000)}
+    text = "".join(f"@{name}\n{read}\n+\n{'@' * len(read)}\n" for name, read in reads.items())
+    assert bv.read_sequences(text.encode()) == reads
+    assert bv.read_sequences(f"{text}@last\nAC\nGT\n+last\nII\nII".encode()) == reads | {"last": "ACGT"}
+
+
 def test_genbank():
     found = bv.read_sequences(GENBANK.encode())
     assert found == {"AB1.1": "ACGTACGTACGT"}
