@@ -8,14 +8,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bioviz.core.checks import Floats
-from bioviz.core.compiled import vector_kernel
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.compiled import inline_kernel, vector_kernel
 
 Labels = NDArray[np.int32]
 
-# The processor compares a centre with many points at once, so points are stored in blocks, column by column.
+# The processor compares a centre with many points at once, so points are measured in blocks.
 BLOCK = 128  # points in a block
 GROUP = 8  # columns that are summed in one pass
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,13 @@ class Step:
 
 def lloyd(points: Floats, centers: Floats) -> Iterator[Step]:
     """Every half-step, until an assignment changes nothing."""
-    blocks = in_blocks(points)
     labels = np.full(len(points), -1, np.int32)
+    distances = np.zeros(len(points))  # squared, to each point's own centre
+    clearance = np.zeros(len(points))  # no other centre is nearer than this (Hamerly, 2010)
     for iteration in count():
-        before = labels
-        labels, distances = assign(blocks, centers, len(points))
+        before, labels = labels, labels.copy()
+        in_doubt = np.flatnonzero(np.sqrt(distances) >= clearance)
+        assign(points, in_doubt, centers, labels, distances, clearance)
         changed = int(np.count_nonzero(labels != before))
         yield Step("assign", iteration, centers, labels, float(distances.sum()), changed)
         if not changed:
@@ -44,33 +47,50 @@ def lloyd(points: Floats, centers: Floats) -> Iterator[Step]:
             centers, labels, distances = refill(points, centers, labels, distances)
             yield Step("refill", iteration, centers, labels, float(distances.sum()), int((sizes == 0).sum()))
             means, sizes = update(points, labels, len(centers))
-        centers = means
-        error = float(squared_distances(points, centers, labels).sum())
-        yield Step("update", iteration + 1, centers, labels, error, 0)
+            clearance[:] = 0
+        clearance -= np.sqrt(((means - centers) ** 2).sum(axis=1).max())  # the longest move of a centre
+        centers, distances = means, squared_distances(points, means, labels)
+        yield Step("update", iteration + 1, centers, labels, float(distances.sum()), 0)
 
 
 @vector_kernel
-def assign(blocks: Floats, centers: Floats, n: int) -> tuple[Labels, Floats]:
-    """label(x) = argmin_k ‖x − μ_k‖². A tie goes to the first centre."""
-    labels = np.zeros((len(blocks), BLOCK), np.int32)
-    least = np.full((len(blocks), BLOCK), np.inf)
-    distance, mu = np.empty(BLOCK), np.zeros(blocks.shape[1])
-    for b in range(len(blocks)):
-        x, label, nearest = blocks[b], labels[b], least[b]
+def assign(
+    points: Floats, rows: Ints, centers: Floats, labels: Labels, distances: Floats, clearance: Floats
+) -> None:
+    """label(x) = argmin_k ‖x − μ_k‖², for the rows given. A tie goes to the first centre."""
+    columns = points.shape[1]
+    mu = np.zeros((len(centers), columns + -columns % GROUP))
+    mu[:, :columns] = centers
+    x = np.zeros((mu.shape[1], BLOCK))
+    distance, least, second = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
+    label = np.zeros(BLOCK, np.int64)
+    for start in range(0, len(rows), BLOCK):
+        block = rows[start : start + BLOCK]
+        for i, row in enumerate(block):
+            for j in range(columns):
+                x[j, i] = points[row, j]
+        least[:], second[:] = np.inf, np.inf
         for k in range(len(centers)):
-            for j in range(centers.shape[1]):
-                mu[j] = centers[k, j]
-            distance[:] = 0.0
-            for first in range(0, len(mu), GROUP):
-                for i in range(BLOCK):
-                    total = distance[i]
-                    for j in range(GROUP):
-                        total += (x[first + j, i] - mu[first + j]) ** 2
-                    distance[i] = total
+            measure(x, mu[k], distance)
             for i in range(BLOCK):
-                if distance[i] < nearest[i]:
-                    label[i], nearest[i] = k, distance[i]
-    return labels.ravel()[:n], least.ravel()[:n]
+                label[i] = k if distance[i] < least[i] else label[i]
+                second[i] = min(second[i], max(least[i], distance[i]))
+                least[i] = min(least[i], distance[i])
+        for i, row in enumerate(block):
+            labels[row], distances[row] = label[i], least[i]
+            clearance[row] = np.sqrt(second[i]) * (1 - ROUNDING)
+
+
+@inline_kernel
+def measure(x: Floats, mu: Floats, distance: Floats) -> None:
+    """‖x − μ‖² for a block of points, one a column."""
+    distance[:] = 0.0
+    for first in range(0, len(mu), GROUP):
+        for i in range(BLOCK):
+            total = distance[i]
+            for j in range(GROUP):
+                total += (x[first + j, i] - mu[first + j]) ** 2
+            distance[i] = total
 
 
 @vector_kernel
@@ -106,10 +126,3 @@ def squared_distances(points: Floats, centers: Floats, labels: Labels) -> Floats
             total += (points[i, j] - centers[label, j]) ** 2
         distances[i] = total
     return distances
-
-
-def in_blocks(points: Floats) -> Floats:
-    """blocks × columns × BLOCK, filled up with zeros."""
-    n, columns = points.shape
-    padded = np.pad(points, ((0, -n % BLOCK), (0, -columns % GROUP)))
-    return np.ascontiguousarray(padded.reshape(-1, BLOCK, padded.shape[1]).transpose(0, 2, 1))

@@ -59,7 +59,7 @@ class KMeans(Run):
     def cluster_errors(self, step: Step) -> Floats:
         """Each cluster's part of V."""
         distances = squared_distances(self.points, step.centers, step.labels)
-        return np.bincount(step.labels, distances, len(step.centers))
+        return np.bincount(step.labels, distances, len(step.centers)).astype(np.float64)
 
 
 @dataclass(frozen=True)
