@@ -53,6 +53,13 @@ def test_the_split_is_seeded_and_keeps_each_class_share():
     assert prepare(table, test_share=0).test is None
 
 
+def test_shuffling_keeps_the_labels_but_not_their_places():
+    plain, shuffled = (prepare(promoters(100), shuffle=flag).train for flag in (False, True))
+    assert plain.features.equals(shuffled.features)
+    assert plain.labels.sum() == shuffled.labels.sum()
+    assert not plain.labels.equals(shuffled.labels)
+
+
 def test_the_usual_preparation_spares_the_intercept_and_counts_what_it_drops():
     table = pd.DataFrame({"a": [0.5, 3, 4, 5, 6, None], "one": 1, "rna": [9.5, 1, 2, 3, 4, 5]})
     assert needs_median(table[default_label(table)])

@@ -84,7 +84,7 @@ def test_a_value_never_seen_gets_the_pseudocount(stranger):
 def test_a_zero_count_vetoes_a_class_unless_there_is_a_pseudocount():
     row = [["exon", "yes", "common"]]
     assert variants(pseudocount=0).predict_proba(row).tolist() == [[1, 0]]
-    assert variants(pseudocount=1).predict_proba(row)[0, 1] == pytest.approx(0.45, abs=0.05)
+    assert variants(pseudocount=1).predict_proba(row)[0, 1] == pytest.approx(128 / 233)
 
 
 def test_a_row_that_every_class_vetoes_keeps_the_priors():

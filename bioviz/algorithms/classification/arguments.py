@@ -73,6 +73,18 @@ def is_numeric(table: pd.DataFrame) -> NDArray[np.bool_]:
     return np.array([dtype.kind in "biuf" for dtype in table.dtypes.tolist()], dtype=bool)
 
 
+def class_names(labels: pd.Series) -> list[str]:
+    """In the order of their values. Numbers take the column's name, as in "not AML" or "cluster 3"."""
+    values = pd.factorize(labels, sort=True)[1].tolist()
+    if not isinstance(labels.name, str) or labels.dtype.kind not in "biuf":
+        return [str(value) for value in values]
+    return (
+        [f"not {labels.name}", labels.name]
+        if values == [0, 1]
+        else [f"{labels.name} {value}" for value in values]
+    )
+
+
 def class_positions(labels: NDArray[Any], classes: NDArray[Any]) -> NDArray[np.intp]:
     positions = pd.Index(classes).get_indexer(labels)
     if (positions < 0).any():

@@ -57,7 +57,8 @@ def holds_sequences(column: pd.Series) -> bool:
 
 def needs_median(column: pd.Series) -> bool:
     """Whether a column is a measurement, which has to be cut in two before it can be a label."""
-    return is_numeric_dtype(column) and column.nunique() > 2 and not _class_count(column)
+    named = str(column.name).lower() in LABEL_NAMES
+    return is_numeric_dtype(column) and column.nunique() > 2 and not named and not _class_count(column)
 
 
 def _class_count(column: pd.Series) -> int:

@@ -18,11 +18,26 @@ class Design:
     test: Rows | None
     notes: tuple[str, ...]
 
+    def ranked(self) -> list[str]:
+        """The features that vary, by their correlation with the label, the highest first."""
+        x, y = self.train.features.to_numpy(), self.train.labels.to_numpy()
+        varying = np.flatnonzero((np.ptp(x, axis=0) > 0) & ((spread := x.std(axis=0)) > 0))
+        covariance = (y - y.mean()) @ x
+        return self.train.features.columns[
+            varying[np.argsort(-covariance[varying] / spread[varying])]
+        ].tolist()
 
-def design_matrices(data: Dataset, positive: object = None, *, standardize: bool = False) -> Design:
+    def only(self, names: list[str]) -> Rows:
+        """The training rows with these features and the intercept alone."""
+        features = self.train.features
+        ones = features.columns[(features.to_numpy() == 1).all(axis=0).argmax()]
+        return Rows(features[[*names, ones]], self.train.labels)
+
+
+def design_matrices(data: Dataset, positive: str | None = None, *, standardize: bool = False) -> Design:
     """One-hot encode text, and add a column of ones unless there is one.
 
-    With `positive`, the labels become 1 for that class and 0 for the rest.
+    With `positive`, one of `data.classes`, the labels become 1 for that class and 0 for the rest.
     """
     parts = [data.train] if data.test is None else [data.train, data.test]
     features = pd.concat([part.features for part in parts])
@@ -52,7 +67,8 @@ def design_matrices(data: Dataset, positive: object = None, *, standardize: bool
         notes.append("A column of ones is added for the intercept.")
     matrix = pd.DataFrame(np.hstack(blocks, dtype=float), features.index, names, copy=False)
     if positive is not None:
-        labels = (labels.astype(str) == str(positive)).astype(int)
+        chosen = data.classes.index(checks.one_of(positive, "positive", data.classes))
+        labels = (labels == np.unique(data.train.labels)[chosen]).astype(int).rename(positive)
     test = None if data.test is None else Rows(matrix.iloc[n:], labels.iloc[n:])
     return Design(Rows(matrix.iloc[:n], labels.iloc[:n]), test, tuple(notes))
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
-from bioviz.algorithms.classification.arguments import Rows, numeric_columns
+from bioviz.algorithms.classification.arguments import Rows, class_names, numeric_columns
 from bioviz.algorithms.classification.columns import (
     candidate_columns,
     default_label,
@@ -24,15 +25,26 @@ Flags = NDArray[np.bool_]
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    label: str
     train: Rows
     test: Rows | None
     notes: tuple[str, ...]
 
-    @property
+    @cached_property
     def classes(self) -> list[str]:
-        """As text, in the order of the labels' own values."""
-        return [str(value) for value in sorted(self.train.labels.unique())]
+        return class_names(self.train.labels)
+
+    def with_copies(self, copies: int) -> "Dataset":
+        """With the first feature standing this many times in all: the same evidence, again and again."""
+        first = self.train.features.columns[0]
+        names = [f"{first}, copy {n}" for n in range(2, checks.whole(copies, "copies", 1, 100) + 1)]
+        if not names:
+            return self
+
+        def copied(rows: Rows) -> Rows:
+            return Rows(rows.features.assign(**dict.fromkeys(names, rows.features[first])), rows.labels)
+
+        note = f"The feature {first} is given {copies} times."
+        return Dataset(copied(self.train), self.test and copied(self.test), (*self.notes, note))
 
 
 def prepare(
@@ -46,6 +58,7 @@ def prepare(
     arcsinh: bool = False,
     least_signal: float | None = None,
     above_median: bool = False,
+    shuffle: bool = False,
 ) -> Dataset:
     """Pick the label and features, clean the rows and, unless there is a `test` table, hold some out."""
     if not table.columns.is_unique:
@@ -65,10 +78,13 @@ def prepare(
         notes.append("Each signal x is replaced by arcsinh x = ln(x + √(x² + 1)).")
     if test is None:
         is_test = held_out(labels, test_share, seed)
+    if shuffle:
+        labels = _shuffled(labels, is_test, seed)
+        notes.append("The labels are shuffled, so the features can say nothing true about them.")
     if labels[~is_test].nunique() < 2:
         raise InputError(f"The training rows need at least two different values of {label}.", field="label")
     held = Rows(values[is_test], labels[is_test]) if is_test.any() else None
-    return Dataset(label, Rows(values[~is_test], labels[~is_test]), held, tuple(notes))
+    return Dataset(Rows(values[~is_test], labels[~is_test]), held, tuple(notes))
 
 
 def held_out(labels: pd.Series, share: float, seed: int) -> Flags:
@@ -149,7 +165,15 @@ def _above_median(column: pd.Series, is_test: Flags, notes: list[str]) -> pd.Ser
         raise InputError(f"Column {column.name} holds text, so it has no median.", field="label")
     median = column[~is_test].median()
     notes.append(f"The label is 1 where {column.name} is above its median, {median:.6g}, and 0 elsewhere.")
-    return (column > median).astype(int)
+    return (column > median).astype(int).rename(f"high {column.name}")
+
+
+def _shuffled(labels: pd.Series, is_test: Flags, seed: int) -> pd.Series:
+    """Within the training rows, and within the test rows."""
+    random, order = np.random.default_rng([checks.whole(seed, "seed", 0), 1]), np.arange(len(labels))
+    for part in (is_test, ~is_test):
+        order[part] = random.permutation(order[part])
+    return labels.iloc[order].set_axis(labels.index)
 
 
 def _as_classes(column: pd.Series) -> pd.Series:

@@ -78,10 +78,11 @@ def _fit(
         change = step.objective - objectives[-1] if objectives else np.inf
         likelihoods.append(step.log_likelihood)
         objectives.append(step.objective)
-        if not kept or step.number >= kept[-1].number * spacing:
-            kept.append(step)
         if change < -ROUNDING * (1 + abs(step.objective)):
             falls.append(step.number)
+        zigzags = falls and step.number - falls[-1] < 2  # thinning would hide the swings
+        if not kept or zigzags or step.number >= kept[-1].number * spacing:
+            kept.append(step)
         if abs(change) < tolerance:
             return result("tolerance")
         if len(falls) == MOST_FALLS:

@@ -20,6 +20,7 @@ class Sample:
     y: Ints
     rows: pd.Index
     columns: pd.Index
+    outcome: str  # what y = 1 means, where the labels say
 
     @cached_property
     def signed(self) -> Floats:
@@ -42,13 +43,17 @@ def log_likelihood(signed: Floats, weights: Floats) -> tuple[float, Floats]:
     """L = Σ ln σ(m) over the rows' margins m, and each row's miss, 1 − σ(m) = |y − p|."""
     margins = signed @ weights
     tails = np.exp(-np.abs(margins))
-    wrong_side, misses = _misses(margins, tails)
+    wrong_side, misses = misses_of(margins, tails)
     # ln σ(m) = min(m, 0) − ln(1 + e^−|m|), which cannot overflow
     return float(wrong_side - np.log1p(tails, out=tails).sum()), misses
 
 
+def objective(signed: Floats, weights: Floats, penalties: Floats) -> float:
+    return log_likelihood(signed, weights)[0] - float(penalties @ weights**2) / 2
+
+
 @vector_kernel
-def _misses(margins: Floats, tails: Floats) -> tuple[float, Floats]:
+def misses_of(margins: Floats, tails: Floats) -> tuple[float, Floats]:
     wrong_side, misses = 0.0, np.empty_like(margins)
     for i in range(len(margins)):
         wrong_side += min(margins[i], 0.0)
@@ -62,4 +67,5 @@ def as_sample(features: Any, labels: Any, columns: pd.Index | None = None) -> Sa
     if not (valid := (y == 0) | (y == 1)).all():
         row = valid.argmin()
         raise InputError(f"Labels must be 0 or 1, but that of row {row + 1} is {y[row]}.", field="labels")
-    return Sample(x, y.astype(np.intp), table.index, table.columns)
+    outcome = getattr(labels, "name", None) or "positive"
+    return Sample(x, y.astype(np.intp), table.index, table.columns, str(outcome))

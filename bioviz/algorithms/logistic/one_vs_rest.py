@@ -30,4 +30,4 @@ def one_vs_rest(data: Dataset, *, penalty: float = 1.0) -> Predictions:
     else:
         each = np.column_stack([logits(positive) for positive in classes])
     truth = class_positions(scored.labels.to_numpy(), classes)
-    return Predictions([str(name) for name in classes], truth, softmax(log_expit(each), axis=1))
+    return Predictions(data.classes, truth, softmax(log_expit(each), axis=1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from bioviz.algorithms.logistic.likelihood import log_likelihood
+from bioviz.algorithms.logistic.likelihood import log_likelihood, objective
 from bioviz.core import progress
 from bioviz.core.checks import Floats
 
@@ -41,9 +41,6 @@ def find_optimum(signed: Floats, penalties: Floats) -> Optimum:
 
 
 def _newton(signed: Floats, penalties: Floats) -> Optimum:
-    def objective(weights: Floats) -> float:
-        return log_likelihood(signed, weights)[0] - float(penalties @ weights**2) / 2
-
     weights, flat_steps = np.zeros(signed.shape[1]), 0
     for number in range(MOST_STEPS):
         progress.report("Finding the optimum", number, 30)
@@ -51,15 +48,20 @@ def _newton(signed: Floats, penalties: Floats) -> Optimum:
         flat_steps += gain < FLAT
         if flat_steps == 2:
             break
-        floor = objective(weights) - FLAT
-        weights = next(
-            (weights + step / 2**n for n in range(50) if objective(weights + step / 2**n) >= floor), weights
-        )
+        weights = _uphill(signed, weights, step, penalties)
         if not penalties.any() and (signed @ weights > 0).all():  # every row is right: scaling up only helps
             return Optimum(weights, 0.0, 0.0, finite=False)
     # Near a summit the steps vanish. On an endless slope they keep their length while the gain vanishes.
     finite = np.abs(signed @ step).max() < 0.1
-    return Optimum(weights, log_likelihood(signed, weights)[0], objective(weights), bool(finite))
+    top = log_likelihood(signed, weights)[0], objective(signed, weights, penalties)
+    return Optimum(weights, *top, bool(finite))
+
+
+def _uphill(signed: Floats, weights: Floats, step: Floats, penalties: Floats) -> Floats:
+    """Take the step, halved until it does not go downhill."""
+    floor = objective(signed, weights, penalties) - FLAT
+    trials = (weights + step / 2**halvings for halvings in range(50))
+    return next((trial for trial in trials if objective(signed, trial, penalties) >= floor), weights)
 
 
 def _newton_step(signed: Floats, weights: Floats, penalties: Floats) -> tuple[Floats, float]:

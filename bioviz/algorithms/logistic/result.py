@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from bioviz.algorithms.classification import Predictions
 from bioviz.algorithms.classification.arguments import as_frame, names_of
-from bioviz.algorithms.logistic.likelihood import Sample, log_likelihood
+from bioviz.algorithms.logistic.likelihood import Sample, log_likelihood, objective
 from bioviz.algorithms.logistic.optimum import Optimum, find_optimum
 from bioviz.core import checks
 from bioviz.core.checks import Floats
@@ -59,6 +59,10 @@ class LogisticFit:
         return names_of(self.train.columns, "feature")
 
     @property
+    def classes(self) -> list[str]:
+        return [f"not {self.train.outcome}", self.train.outcome]
+
+    @property
     def intercept(self) -> int | None:
         """The position of the column of ones, if there is one."""
         return int(self.train.ones[0]) if len(self.train.ones) else None
@@ -103,4 +107,7 @@ class LogisticFit:
     def predictions(self, sample: Sample) -> Predictions:
         """Of `.train` or `.test`."""
         logits = sample.x @ self.weights
-        return Predictions(["0", "1"], sample.y, expit(np.column_stack([-logits, logits])))
+        return Predictions(self.classes, sample.y, expit(np.column_stack([-logits, logits])))
+
+    def objective_at(self, weights: Floats) -> float:
+        return objective(self.train.signed, weights, self.train.penalties(self.penalty))

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import rel_entr
 
 from bioviz.core import limits
 from bioviz.core.checks import Floats, Ints
@@ -52,6 +53,13 @@ class Categories:
         """Those terms summed, for each row: rows × classes."""
         return _summed(self.codes(table), self.log_probabilities)
 
+    def evidence_by_value(self, c: int, other: int) -> Floats:
+        """P(value | c) ln(P(value | c) / P(value | other)): features × values."""
+        return np.where(self.seen, rel_entr(self.probabilities[..., c], self.probabilities[..., other]), 0)
+
+    def evidence(self, c: int, other: int) -> Floats:
+        return self.evidence_by_value(c, other).sum(axis=1)
+
 
 def count_categories(table: pd.DataFrame, y: Ints, classes: int, pseudocount: float) -> Categories:
     codes, found = _encode(table)
@@ -63,12 +71,12 @@ def count_categories(table: pd.DataFrame, y: Ints, classes: int, pseudocount: fl
         )
     ranks, values = pd.factorize(found, sort=True)
     counts = np.zeros((table.shape[1], len(values) + 1, classes), np.intp)
-    _tally(_renumber(codes, ranks), y, counts)
+    tally(_renumber(codes, ranks), y, counts)
     return Categories(values, counts, pseudocount)
 
 
 @kernel
-def _tally(codes: Ints, y: Ints, counts: Ints) -> None:
+def tally(codes: Ints, y: Ints, counts: Ints) -> None:
     for i in range(len(codes)):
         for j in range(len(counts)):
             counts[j, codes[i, j], y[i]] += 1

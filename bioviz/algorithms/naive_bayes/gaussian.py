@@ -19,6 +19,7 @@ FLOOR = 1e-9  # the least variance within a class, as a share of that feature's 
 class Gaussians:
     """The tables are classes × features."""
 
+    sums: Floats
     means: Floats
     squares: Floats  # Σ (x − mean)²
     divisors: Ints  # n or n − 1, for each class
@@ -37,25 +38,35 @@ class Gaussians:
     def log_terms(self, row: pd.DataFrame) -> Floats:
         """ln P(x | class) for each feature of one row: features × classes."""
         x = checks.matrix(row, "features")[0]
-        return _log_density(x, self.means, *self._shape).T
+        return log_density(x, self.means, *self._shape).T
 
     def log_likelihoods(self, table: pd.DataFrame) -> Floats:
         """Those terms summed, for each row: rows × classes."""
         return _summed(checks.matrix(table, "features"), self.means, *self._shape)
 
+    def density(self, feature: int, x: Floats) -> Floats:
+        """One feature's bells: classes × places."""
+        return np.exp(log_density(x, *(table[:, [feature]] for table in (self.means, *self._shape))))
+
+    def evidence(self, c: int, other: int) -> Floats:
+        """½ (ln(σo² / σc²) + (σc² + (μc − μo)²) / σo² − 1) for each feature."""
+        ratio = self.variances[c] / self.variances[other]
+        apart = (self.means[c] - self.means[other]) ** 2 / self.variances[other]
+        return (ratio - np.log(ratio) - 1 + apart) / 2 * ~self.constant
+
 
 def fit_gaussians(table: pd.DataFrame, y: Ints, sizes: Ints, ddof: int) -> Gaussians:
     """Each class's mean and variance. A floor keeps a variance of 0 from claiming certainty."""
     x = checks.matrix(table, "features")
-    means, squares = _moments(x, y, sizes)
+    sums, means, squares = moments(x, y, sizes)
     centre = sizes @ means / len(x)
     overall = (squares.sum(axis=0) + sizes @ (means - centre) ** 2) / len(x)
     floors = np.maximum(FLOOR * overall, 1e-200)
-    return Gaussians(means, squares, np.maximum(sizes - ddof, 1), floors, (x == x[0]).all(axis=0))
+    return Gaussians(sums, means, squares, np.maximum(sizes - ddof, 1), floors, (x == x[0]).all(axis=0))
 
 
 @inline_kernel
-def _log_density(x: Any, mean: Any, log_height: Any, precision: Any) -> Any:
+def log_density(x: Any, mean: Any, log_height: Any, precision: Any) -> Any:
     """Of numbers or of arrays."""
     return log_height - precision * (x - mean) ** 2 / 2  # ln N(x; μ, σ²) = −½ ln 2πσ² − (x − μ)² / 2σ²
 
@@ -67,13 +78,13 @@ def _summed(x: Floats, means: Floats, log_heights: Floats, precisions: Floats) -
         for c in range(len(means)):
             total = 0.0
             for j in range(x.shape[1]):
-                total += _log_density(x[i, j], means[c, j], log_heights[c, j], precisions[c, j])
+                total += log_density(x[i, j], means[c, j], log_heights[c, j], precisions[c, j])
             totals[c, i] = total
     return totals.T
 
 
 @vector_kernel
-def _moments(x: Floats, y: Ints, sizes: Ints) -> tuple[Floats, Floats]:
+def moments(x: Floats, y: Ints, sizes: Ints) -> tuple[Floats, Floats, Floats]:
     sums = np.zeros((len(sizes), x.shape[1]))
     for i in range(len(x)):
         for j in range(x.shape[1]):
@@ -82,4 +93,4 @@ def _moments(x: Floats, y: Ints, sizes: Ints) -> tuple[Floats, Floats]:
     for i in range(len(x)):
         for j in range(x.shape[1]):
             squares[y[i], j] += (x[i, j] - means[y[i], j]) ** 2
-    return means, squares
+    return sums, means, squares

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bioviz.algorithms.classification import Predictions, Rows
 from bioviz.algorithms.classification.arguments import (
     as_frame,
+    class_names,
     class_positions,
     is_numeric,
     label_array,
@@ -41,6 +42,7 @@ class Reasoning:
     """One prediction, taken apart."""
 
     values: list[Any]
+    codes: Ints  # of the categorical values, as positions in the model's table
     log_terms: Floats  # ln P(xj | class): features × classes
     log_joint: Floats  # ln of prior × terms: the priors alone, then after each feature in turn
     posteriors: Floats  # in the same rows
@@ -69,7 +71,7 @@ class NaiveBayes:
 
     @cached_property
     def class_names(self) -> list[str]:
-        return [str(name) for name in self.classes]
+        return class_names(self.train.labels)
 
     @property
     def _parts(self) -> list[tuple[Gaussians | Categories, NDArray[np.bool_]]]:
@@ -94,6 +96,17 @@ class NaiveBayes:
         truth = class_positions(rows.labels.to_numpy(), self.classes)
         return Predictions(self.class_names, truth, self.predict_proba(rows.features))
 
+    def evidence(self, c: int, other: int) -> Floats:
+        """The log odds of class c over another that each feature adds, on average over the rows of c."""
+        each = np.empty(len(self.is_gaussian))
+        for part, columns in self._parts:
+            each[columns] = part.evidence(c, other)
+        return each
+
+    def place(self, feature: int) -> int:
+        """A feature's position in the tables of its own kind, `gaussians` or `categories`."""
+        return int(np.count_nonzero(self.is_gaussian[:feature] == self.is_gaussian[feature]))
+
     def reason(self, row: Any) -> Reasoning:
         table = as_frame(row, self.train.features.columns).iloc[:1]
         terms = np.empty((table.shape[1], len(self.classes)))
@@ -102,7 +115,14 @@ class NaiveBayes:
         so_far = np.vstack([np.zeros(len(self.classes)), terms.cumsum(axis=0)])
         with np.errstate(divide="ignore"):
             log_joint = np.log(self.priors) + so_far
-        return Reasoning(table.to_numpy(object)[0].tolist(), terms, log_joint, posterior(self.priors, so_far))
+        codes = (
+            self.categories.codes(_columns(table, ~self.is_gaussian))[0]
+            if self.categories
+            else np.empty(0, int)
+        )
+        return Reasoning(
+            table.to_numpy(object)[0].tolist(), codes, terms, log_joint, posterior(self.priors, so_far)
+        )
 
 
 def naive_bayes(
@@ -141,7 +161,9 @@ def naive_bayes(
 
 def _rows(features: Any, labels: Any, columns: pd.Index | None = None) -> Rows:
     table = as_frame(features, columns)
-    return Rows(table, pd.Series(label_array(labels, len(table)), table.index))
+    return Rows(
+        table, pd.Series(label_array(labels, len(table)), table.index, name=getattr(labels, "name", None))
+    )
 
 
 def _classes(labels: pd.Series) -> tuple[Ints, NDArray[Any]]:

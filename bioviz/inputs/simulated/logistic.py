@@ -59,7 +59,7 @@ def two_marks(genes: int = 120, seed: int = 0) -> pd.DataFrame:
     random = np.random.default_rng(seed)
     expressed = np.arange(genes) % 2
     centres = np.array([[-0.6, 0.5], [0.9, -0.4]])
-    marks = random.normal(centres[expressed], 0.8)
+    marks = random.normal(centres[expressed], [1.1, 0.55])
     table = pd.DataFrame(marks.round(2), [f"gene {n + 1}" for n in range(genes)], ["H3K4me3", "H3K27me3"])
     return table.assign(expressed=expressed)
 

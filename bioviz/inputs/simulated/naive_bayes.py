@@ -23,6 +23,18 @@ def variants() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["region", "conserved", "frequency", "class"])
 
 
+def pencil_problem(random: np.random.Generator) -> tuple[pd.DataFrame, list[str]]:
+    """Seven to ten variants with two features, in which every value occurs, and a variant to classify."""
+    harmful, benign = random.integers(3, 5), random.integers(4, 7)
+    values = {"region": ["exon", "promoter", "intron"], "conserved": ["yes", "no"]}
+    table = pd.DataFrame({"class": ["harmful"] * harmful + ["benign"] * benign})
+    for name, choices in values.items():
+        drawn = np.append(range(len(choices)), random.integers(len(choices), size=len(table) - len(choices)))
+        # Roughly in order, so that the first values lean towards harmful.
+        table[name] = np.array(choices)[drawn[np.argsort(drawn + random.normal(0, 0.7, len(table)))]]
+    return table[[*values, "class"]], [str(random.choice(choices)) for choices in values.values()]
+
+
 def independent_markers(patients: int = 6_000, seed: int = 0) -> pd.DataFrame:
     """Three blood markers that are normal and independent within each class, just as the model assumes."""
     random = np.random.default_rng(seed)

@@ -1,0 +1,25 @@
+"""Clustering as a first step to classification: where there are no labels, k-means supplies them."""
+
+import pandas as pd
+
+from bioviz.algorithms.classification.arguments import numeric_columns
+from bioviz.algorithms.kmeans import kmeans
+from bioviz.algorithms.scaling import constant_rows, zscore_rows
+from bioviz.core.errors import InputError
+
+
+def with_clusters(table: pd.DataFrame, k: int, *, seed: int = 0) -> pd.DataFrame:
+    """The numeric columns with each row z-scored, and a last column, `cluster`, counted from 1."""
+    numbers = table[numeric_columns(table)].drop(columns="cluster", errors="ignore").dropna()
+    if numbers.shape[1] < 2 or numbers.empty or (flat := constant_rows(numbers)).all():
+        raise InputError("Clustering needs complete rows of two or more numbers that vary.", field="table")
+    scaled = pd.DataFrame(zscore_rows(numbers[~flat]), numbers.index[~flat], numbers.columns)
+    labelled = scaled.assign(cluster=kmeans(scaled, k, seed=seed).labels + 1)
+    notes = [
+        f"Each row is scaled to mean 0 and variance 1, and k-means with K = {k} gives the labels. The test "
+        "rows were clustered too, so accuracy means agreement with k-means, and not with biology."
+    ]
+    if left_out := len(table) - len(scaled):
+        notes.append(f"Rows left out for being constant or incomplete: {left_out:,} of {len(table):,}.")
+    labelled.attrs = {"notes": notes}
+    return labelled

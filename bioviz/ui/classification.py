@@ -1,0 +1,131 @@
+"""The controls that take both classification lessons from a table to training and test rows."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from bioviz.algorithms.classification import Dataset, candidate_columns, default_label, needs_median, prepare
+from bioviz.algorithms.classification.arguments import numeric_columns
+from bioviz.core import checks
+from bioviz.core.errors import InputError
+from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Toggle
+from bioviz.ui.settings import Settings, stage
+from bioviz.ui.sources import Builtin, Data, Source
+from bioviz.views.kit import count, listing, shorten
+
+
+def arguments(options: dict[str, Any]) -> str:
+    """For snippets."""
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def is_own(s: Settings) -> bool:
+    return not isinstance(s.stored("table"), Builtin)
+
+
+def has_test_table(s: Settings) -> bool:
+    """An example's test table does not go with the user's training table."""
+    return not (is_own(s) and isinstance(s.stored("test"), Builtin)) and s.test is not None
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """`table` gives the table to prepare: the Data control "table", or what a lesson made of it."""
+
+    table: Callable[[Settings], pd.DataFrame] = lambda s: s.table
+
+    def controls(self, table: Source, sample: str, test_sample: str) -> list[Control]:
+        cuts = {"auto": "Work it out", "no": "As it is", "yes": "Above its median"}
+        return [
+            Data("table", "Training table", table, "table", sample=sample),
+            Data("test", "Test table (optional)", "", "table", sample=test_sample, optional=True),
+            Choice("label", "Label column", "", lambda s: _labels(s, self), when=is_own),
+            Choice("median", "The label is", "auto", cuts, when=lambda s: _can_be_cut(s, self)),
+            Multi("features", "Features", (), lambda s: _labels(s, self, s.label), placeholder="All",
+                  when=is_own),
+            Slider("test_share", "Share held out for testing", 0.3, 0, 0.9, 0.05,
+                   when=lambda s: not has_test_table(s), help="At 0, every row is used for training."),
+            Number("seed", "Seed", 0, 0, 2**31, more=True),
+            Toggle("arcsinh", "Take arcsinh of each signal", False, more=True),
+            Number("least_signal", "Least total signal", 0.0, 0, 1e12, more=True, help="0 keeps every row."),
+            Toggle("shuffle", "Shuffle the labels", False, more=True),
+        ]  # fmt: skip
+
+    def options(self, s: Settings) -> dict[str, Any]:
+        """The arguments of `prepare`, but for the two tables."""
+        cut = _can_be_cut(s, self) and (
+            needs_median(self.table(s)[s.label]) if s.median == "auto" else s.median == "yes"
+        )
+        unusual = {
+            "features": list(s.features),
+            "above_median": cut,
+            "arcsinh": s.arcsinh,
+            "least_signal": s.least_signal,
+            "shuffle": s.shuffle,
+        }
+        split = {} if has_test_table(s) else {"test_share": s.test_share}
+        seed = {"seed": s.seed} if split or s.shuffle else {}
+        return {"label": s.label} | split | seed | {name: value for name, value in unusual.items() if value}
+
+    def dataset(self, s: Settings) -> Dataset:
+        return _dataset(s, self)
+
+    def notes(self, s: Settings) -> list[str]:
+        unused = s.stored("test") != "" and is_own(s) and not has_test_table(s)
+        return [*self.dataset(s).notes, *["The example's test table is not used with your data."] * unused]
+
+    def code(self, s: Settings) -> str:
+        """A statement that makes `data` from `table`."""
+        test = f"test={s.code('test')}, " if has_test_table(s) else ""
+        return f"data = prepare(table, {test}{arguments(self.options(s))})"
+
+
+@stage
+def _dataset(s: Settings, preparation: Preparation) -> Dataset:
+    return prepare(preparation.table(s), test=s.test if has_test_table(s) else None, **preparation.options(s))
+
+
+@stage
+def _labels(s: Settings, preparation: Preparation, without: str | None = None) -> dict[str, str]:
+    """The usable columns, the likeliest label first."""
+    table = preparation.table(s)
+    return {name: name for name in [default_label(table), *candidate_columns(table)] if name != without}
+
+
+@stage
+def _can_be_cut(s: Settings, preparation: Preparation) -> bool:
+    column = preparation.table(s)[[s.label]]
+    return is_own(s) and len(numeric_columns(column)) == 1 and column[s.label].nunique() > 2
+
+
+def row_slider(preparation: Preparation, **options: Any) -> Slider:
+    """Picks one of the test rows, or of the training rows if there are none."""
+
+    def rows(s: Settings) -> tuple[int, int]:
+        data = preparation.dataset(s)
+        return 1, len((data.test or data.train).labels)
+
+    return Slider("row", "Row to predict", 1, 1, 120_000, within=rows, **options)
+
+
+def read_row(text: str, numeric: dict[str, bool], field: str) -> list[Any]:
+    """Typed values, one for each name in `numeric`, which says if it is a number. A sequence is spelt out."""
+    parts: list[Any] = [part.strip() for part in re.split(r"[,;\t]", text.strip())]
+    if len(parts) == 1 < len(numeric):
+        parts = text.split() if len(text.split()) > 1 or any(numeric.values()) else list(parts[0].upper())
+    if len(parts) != len(numeric):
+        raise InputError(
+            f"Give {count(len(numeric), 'value')}, with commas between: {listing(numeric)}.", field=field
+        )
+    for at, name in enumerate(numeric):
+        if numeric[name]:
+            above, slash, below = parts[at].replace("−", "-").partition("/")
+            try:
+                value = checks.real(float(above) / float(below if slash else 1), name)
+            except (ValueError, ZeroDivisionError):
+                raise InputError(f"{name} needs a number, not {shorten(parts[at])}.", field=field) from None
+            parts[at] = int(value) if value.is_integer() and abs(value) < 1e15 else value
+    return parts

@@ -1,0 +1,64 @@
+"""Calibration: of the calls made with a given confidence, how many are right?"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.classification import Calibration
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Legend,
+    Panel,
+    keys,
+    lines,
+    number,
+    palette,
+    points,
+    segments,
+    text,
+)
+
+
+def calibration_panel(curves: Mapping[str, Calibration], side: float = 210) -> Panel:
+    """Group g of model m has the key group:m:g. A point's area grows with its rows."""
+    left = min(min(curve.edges[0, 0] for curve in curves.values()), 0.5)
+    bottom = min(left, np.floor(10 * min((curve.right / curve.rows).min() for curve in curves.values())) / 10)
+    marks = [
+        segments(left, left, 1, 1, color=palette.MUTED, dash=5),
+        text(1, bottom, "overconfident", color=palette.MUTED, align="right", dx=-4, dy=-12, size=13),
+        text(left, 1, "too modest", color=palette.MUTED, align="left", dx=6, dy=10, size=13),
+    ]
+    tables = []
+    for m, (name, curve) in enumerate(curves.items()):
+        x, y, color = curve.confidence, curve.right / curve.rows, palette.CATEGORIES[m]
+        size = 5 + 12 * np.sqrt(curve.rows / curve.rows.sum())
+        groups = keys("group", m, np.arange(len(x)))
+        marks += [
+            lines(x, y, color=color, width=2),
+            points(x, y, color=color, size=size, shape=palette.SHAPES[m], key=groups),
+        ]
+        tables.append(pd.DataFrame({"model": name, "confidence": x, "share right": y, "rows": curve.rows}))
+    return Panel(
+        "Calibration",
+        marks,
+        Axis("probability given to the call", domain=(left, 1)),
+        Axis("share of calls that are right", domain=(bottom, 1)),
+        subtitle="larger marks hold more rows",
+        width=side,
+        height=side,
+        legend=Legend(list(curves), shapes=palette.SHAPES[: len(curves)], below=True, columns=1),
+        table=lambda _: pd.concat(tables, ignore_index=True),
+    )
+
+
+def explain_calibration(model: str, curve: Calibration, group: int, decimals: int) -> Explanation:
+    low, high = curve.edges[group]
+    return Explanation(
+        f"Share right, where {model} is {low:.0%} to {high:.0%} sure",
+        "right calls / calls",
+        f"{number(curve.right[group])} / {number(curve.rows[group])}",
+        curve.right[group] / curve.rows[group],
+        note=f"On average it gave these calls a probability of {number(curve.confidence[group], decimals)}.",
+    )

@@ -1,0 +1,99 @@
+"""Why the ascent stopped, what each step did, and how its numbers came about."""
+
+import numpy as np
+from scipy.special import log_expit
+
+from bioviz.algorithms.logistic import LogisticFit, Step
+from bioviz.algorithms.logistic.likelihood import Sample
+from bioviz.views.kit import Explanation, Steps, count, number, terms
+
+
+def why_it_stopped(fit: LogisticFit, decimals: int) -> str:
+    steps, climbed = count(fit.iterations, "step"), objective_name(fit)
+    rule = (
+        f"the {climbed} changed by less than {number(fit.tolerance)}"
+        if fit.rule == "tolerance"
+        else "that is the limit on iterations"
+    )
+    gap = f"{number(fit.shortfall, decimals)} below the optimum, {number(fit.optimum.objective, decimals)}"
+    match fit.stopped:
+        case "diverging":
+            fault = (
+                "the weights overflowed" if fit.rule == "overflow" else f"{len(fit.falls):,} went downhill"
+            )
+            ending = f", and it ends {gap}" if fit.optimum.finite else ""
+            return f"Diverging: of {steps}, {fault}{ending}. Each step overshoots, so lower the rate."
+        case "no finite optimum":
+            return (
+                f"No finite optimum. It stopped after {steps}, as {rule}. A boundary can separate the "
+                f"training rows, so larger weights always do better: the {climbed} only approaches "
+                f"{number(fit.optimum.objective, decimals)}, {number(fit.shortfall, decimals)} higher. "
+                "An L2 penalty gives it a summit."
+            )
+        case "converged":
+            return f"Converged after {steps}, as {rule}. It ends {gap}."
+    return f"Stopped after {steps}, as {rule}. That is early: it ends {gap}."
+
+
+def objective_name(fit: LogisticFit) -> str:
+    return "penalised log likelihood" if fit.penalty else "log likelihood"
+
+
+def ascent_steps(fit: LogisticFit, focus: list[str], decimals: int) -> Steps:
+    """One frame for each step that the fit kept."""
+    start = number(fit.objective_history[0], decimals)
+    captions = [f"The start: every weight is 0, so every row gets P = 1/2 and the log likelihood is {start}."]
+    for step in fit.steps[1:]:
+        change = step.objective - fit.objective_history[step.number - 1]
+        verb = "overshoots and lowers" if step.number in fit.falls else "raises"
+        captions.append(
+            f"Step {step.number:,} {verb} the {objective_name(fit)} by {number(abs(change), decimals)}, "
+            f"to {number(step.objective, decimals)}."
+        )
+    return Steps(captions, [step.number for step in fit.steps], focus)
+
+
+def bracketed(value: float, decimals: int) -> str:
+    return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
+
+
+def explain_weight(
+    fit: LogisticFit, step: Step, j: int, decimals: int, inputs: list[str] | None = None
+) -> Explanation:
+    name = f"w({fit.names[j]}) at step {step.number:,}"
+    if step.number == 0:
+        return Explanation(name, "", "", 0, note="Every weight starts at 0.")
+    gradient = "(Σ (y − p) x − λ w)" if fit.penalty and j != fit.intercept else "Σ (y − p) x"
+    worked = (
+        f"{number(step.before[j], decimals)} + {number(fit.rate)} × {bracketed(step.gradient[j], decimals)}"
+    )
+    note = "The sum runs over the training rows, with w and p from the step before."
+    return Explanation(name, f"w + rate × {gradient}", worked, step.weights[j], inputs or (), note)
+
+
+def explain_likelihood(
+    fit: LogisticFit,
+    sample: Sample,
+    index: int,
+    decimals: int,
+    per_row: bool = False,
+    inputs: list[str] | None = None,
+) -> Explanation:
+    """At the kept step with this index."""
+    step, rows = fit.steps[index], len(sample.y)
+    total = step.log_likelihood if sample is fit.train else fit.test_log_likelihoods[index]
+    own = np.exp(log_expit(sample.signed @ step.weights))
+    shown = own if rows <= 5 else own[[0, 1, 2, -1]]
+    parts = [f"ln {number(p, decimals)}" for p in shown]
+    worked = terms(parts) if rows <= 5 else f"{terms([*parts[:3], '…', parts[3]])} ({rows:,} rows)"
+    name = f"{'Training' if sample is fit.train else 'Test'} log likelihood at step {step.number:,}"
+    formula = "Σ ln P(the row's own label)"
+    if per_row:
+        return Explanation(
+            f"{name}, per row",
+            f"{formula} / rows",
+            f"{number(total, decimals)} / {rows:,}",
+            total / rows,
+            inputs or (),
+        )
+    return Explanation(name, formula, worked, total, inputs or ())

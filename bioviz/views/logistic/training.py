@@ -1,0 +1,142 @@
+"""The main figure: the likelihood and the weights, step by step."""
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import isotonic_regression
+
+from bioviz.algorithms.logistic import LogisticFit
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    curves,
+    key,
+    keys,
+    lines,
+    palette,
+    parse,
+    points,
+    segments,
+    shorten,
+    text,
+)
+from bioviz.views.logistic.explanations import (
+    ascent_steps,
+    explain_likelihood,
+    explain_weight,
+    why_it_stopped,
+)
+from bioviz.views.logistic.report import REPORT_FILE, report_text, samples
+
+MOST_WEIGHTS = 12
+HEIGHT = 250
+
+
+def training(fit: LogisticFit, *, per_row: bool = False, decimals: int = 3) -> Figure:
+    final = np.abs(fit.weights)
+    shown = np.sort(np.argsort(-final, kind="stable")[:MOST_WEIGHTS])
+    leader = int(final.argmax())
+
+    def explain(mark: str, _: int) -> Explanation | None:
+        match parse(mark):
+            case ("L", series, index):
+                sample = list(samples(fit).values())[series]
+                return explain_likelihood(
+                    fit, sample, index, decimals, per_row, list(keys("w", shown, index))
+                )
+            case ("w", j, index):
+                return explain_weight(fit, fit.steps[index], j, decimals, [key("w", j, index - 1)])
+        return None
+
+    accuracy = ", ".join(
+        f"{fit.predictions(rows).accuracy:.3f} on {name} rows" for name, rows in samples(fit).items()
+    )
+    notes = ["Logs are natural. The optimum is found separately, by Newton's method."]
+    if len(fit.steps) <= fit.iterations:
+        notes.append(
+            f"Of the {fit.iterations:,} steps, {len(fit.steps) - 1:,} are drawn: every early one, then fewer."
+        )
+    return Figure(
+        [_likelihoods(fit, per_row), _weights(fit, shown)],
+        summary=f"{why_it_stopped(fit, decimals)} Accuracy is {accuracy}.",
+        notes=notes,
+        steps=ascent_steps(fit, [key("w", leader, index) for index in range(len(fit.steps))], decimals),
+        explain=explain,
+        files={REPORT_FILE: lambda: report_text(fit)},
+    )
+
+
+def _step_axis(fit: LogisticFit) -> Axis:
+    return Axis("step", domain=(0, max(fit.iterations, 1)), integer=True)
+
+
+def _likelihoods(fit: LogisticFit, per_row: bool) -> Panel:
+    totals = [np.array([step.log_likelihood for step in fit.steps]), fit.test_log_likelihoods]
+    series = {
+        f"{name}, {len(rows.y):,} rows": total / (len(rows.y) if per_row else 1)
+        for (name, rows), total in zip(samples(fit).items(), totals, strict=False)
+    }
+    top = fit.optimum.log_likelihood / (len(fit.train.y) if per_row else 1)
+    label = "training optimum" if fit.optimum.finite else "approached, never reached"
+    return curves(
+        "L",
+        [step.number for step in fit.steps],
+        series,
+        _step_axis(fit),
+        Axis("log likelihood per row" if per_row else "log likelihood, summed over rows"),
+        title="Log likelihood",
+        cursor=np.arange(len(fit.steps)),
+        over=[
+            segments(0, top, max(fit.iterations, 1), top, color=palette.MUTED, dash=3),
+            text(0, top, label, color=palette.MUTED, align="left", dx=6, dy=-9, size=13),
+        ],
+        width=320,
+        height=HEIGHT,
+    )
+
+
+def _weights(fit: LogisticFit, shown: Ints) -> Panel:
+    """Each line is named at its end, in a margin to the right of the last step."""
+    at = np.array([step.number for step in fit.steps])
+    history = np.array([step.weights[shown] for step in fit.steps])
+    names = [fit.names[j] for j in shown]
+    color = np.where(shown == fit.intercept, palette.INK, palette.color(np.arange(len(shown))))
+    index, line = np.indices(history.shape).reshape(2, -1)
+    last, reach = max(fit.iterations, 1), np.ptp(history) or 1
+    low, high = history.min() - reach * 0.06, history.max() + reach * 0.04
+    places = _spread(history[-1], (high - low) * 15 / (HEIGHT + 30), history.min() - reach * 0.02, high)
+    ticks = {float(tick): f"{tick:,}" for tick in range(0, last + 1, _round_stride(last))}
+    marks = [
+        lines(at[index], history.ravel(), group=line, color=color[line], width=2),
+        points(at[index], history.ravel(), color=palette.NONE, size=6, key=keys("w", shown[line], index)),
+        points(at[:, None], history, color=color, size=9, stroke=palette.PAPER),
+        segments(last, history[-1], last * 1.06, places, color=color, width=1),
+        text(last * 1.07, places, [shorten(name, 16) for name in names], align="left", size=13),
+    ]
+    return Panel(
+        "Weights"
+        if len(shown) == len(fit.names)
+        else f"The {len(shown)} largest of {len(fit.names):,} weights",
+        marks,
+        Axis("step", domain=(0, last * 1.5), ticks=ticks, grid=False),
+        Axis("weight", domain=(low, high), grid=False),
+        width=410,
+        height=HEIGHT + 30,
+        table=lambda _: pd.DataFrame(history, pd.Index(at, name="step"), names),
+    )
+
+
+def _round_stride(last: int) -> int:
+    """1, 2 or 5 times a power of ten, for at most five ticks."""
+    return next(size for power in range(9) for digit in (1, 2, 5) if last / (size := digit * 10**power) < 5)
+
+
+def _spread(wanted: Floats, gap: float, low: float, high: float) -> Floats:
+    """The places nearest to those wanted that lie at least `gap` apart."""
+    order, room = np.argsort(wanted), gap * np.arange(len(wanted))
+    packed = isotonic_regression(wanted[order] - room).x
+    places = np.empty_like(wanted)
+    places[order] = np.clip(packed, low, high - room[-1]) + room
+    return places

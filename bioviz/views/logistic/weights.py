@@ -1,0 +1,128 @@
+"""The weights as ranked bars, beside what each known mark means."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from bioviz.algorithms.logistic import LogisticFit
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    categories,
+    keys,
+    listing,
+    number,
+    palette,
+    parse,
+    rects,
+    segments,
+    text,
+)
+from bioviz.views.logistic.explanations import explain_weight
+
+MOST_BARS = 12
+MEANINGS = {
+    "DNase": "open chromatin, where proteins can bind",
+    "ATAC": "open chromatin, where proteins can bind",
+    "H2AZ": "a histone variant at active and poised promoters",
+    "H3K4me1": "enhancers, and the flanks of promoters",
+    "H3K4me2": "promoters and enhancers",
+    "H3K4me3": "active promoters",
+    "H3K9ac": "active promoters",
+    "H3K9me3": "lastingly silent heterochromatin",
+    "H3K27ac": "active promoters and enhancers",
+    "H3K27me3": "genes silenced by Polycomb",
+    "H3K36me3": "the bodies of transcribed genes",
+    "H3K79me2": "the 5′ ends of transcribed genes",
+    "H4K20me1": "the 5′ ends of genes",
+}
+
+
+def meaning(name: str) -> str:
+    """Also for names such as E003-H3k4me3 and H2A.Z."""
+    plain = re.sub(r"h2af?\.?z", "h2az", name.lower())
+    return next(
+        (line for mark, line in MEANINGS.items() if re.search(rf"(?<![a-z]){mark.lower()}", plain)), ""
+    )
+
+
+def weight_table(fit: LogisticFit) -> pd.DataFrame:
+    table = pd.DataFrame({"weight": fit.weights}, pd.Index(fit.names, name="feature"))
+    return table.assign(optimum=fit.optimum.weights) if fit.optimum.finite else table
+
+
+def weights(fit: LogisticFit, *, decimals: int = 3) -> Figure:
+    ranked = [j for j in np.argsort(-fit.weights, kind="stable").tolist() if j != fit.intercept]
+    positive = [j for j in ranked[:2] if fit.weights[j] > 0]
+    negative = [j for j in ranked[::-1][:2] if fit.weights[j] < 0]
+    half = MOST_BARS // 2
+    shown = ranked if len(ranked) <= MOST_BARS else ranked[:half] + ranked[-half:]
+    subtitle = "" if len(shown) == len(ranked) else f"the {half} highest and {half} lowest of {len(ranked):,}"
+    shown = shown + [fit.intercept] * (fit.intercept is not None)
+    values, row = fit.weights[shown], np.arange(len(shown))
+    called_out = np.isin(shown, positive + negative)
+    hue = np.where(values > 0, palette.ORANGE, palette.BLUE).astype(object)
+    color = np.where(called_out, hue, palette.tint(hue, 0.45))
+    color[[j == fit.intercept for j in shown]] = palette.MUTED
+    reach = np.abs(values).max() * 1.05 or 1
+    labels, marks = [number(value, decimals) for value in values], keys("w", shown)
+    side = np.where(values > 0, "right", "left")
+    bars = Panel(
+        "Weights, ranked",
+        [
+            rects(0, row - 0.36, values, row + 0.36, color=color, key=marks),
+            segments(0, -0.5, 0, len(row) - 0.5, color=palette.MUTED, width=1),
+            text(
+                0,
+                row,
+                labels,
+                align=side,
+                dx=np.where(values > 0, -6, 6),
+                size=13,
+                bold=called_out,
+                key=marks,
+            ),
+        ],
+        Axis("log odds added by one unit of the feature", domain=(-reach, reach)),
+        categories([fit.names[j] for j in shown], reverse=True),
+        subtitle=subtitle,
+        width=320,
+        height=min(285, 50 * len(row)),
+        table=lambda _: weight_table(fit),
+    )
+    ranks = dict(zip(positive, ["most positive", "second most positive"], strict=False))
+    ranks |= dict(zip(negative, ["most negative", "second most negative"], strict=False))
+    remarks = [": ".join(filter(None, [ranks.get(j), meaning(fit.names[j])])) for j in shown]
+    summary = [
+        f"Most {sign}: {listing(fit.names[j] for j in found)}."
+        for sign, found in [("positive", positive), ("negative", negative)]
+        if found
+    ]
+    known = any(meaning(fit.names[j]) for j in shown)
+    if fit.intercept is not None:
+        baseline = f"σ({labels[-1]}) = {number(expit(values[-1]), decimals)}"
+        remarks[-1] = f"with no signal, P = {baseline}"
+        thing = "a promoter with no signal" if known else "a row of zeros"
+        summary.append(f"The intercept speaks for {thing}: P({fit.classes[1]}) = {baseline}.")
+    beside = Panel(
+        "What they mean" if known else "What stands out",
+        [text(0, row, remarks, align="left", bold=called_out, size=13)],
+        Axis(domain=(0, 1), hidden=True),
+        Axis(domain=(len(row) - 0.5, -0.5), hidden=True),
+        subtitle=subtitle and " ",
+        width=390 if known else 280,
+        height=bars.height,
+    )
+
+    def explain(mark: str, _: int) -> Explanation | None:
+        return explain_weight(fit, fit.steps[-1], parse(mark)[1], decimals)
+
+    note = (
+        "A weight is a feature's effect with the others held fixed. Where features correlate, its sign can "
+        "differ from what the feature says alone, and weights compare only between features on one scale."
+    )
+    return Figure([bars, beside], summary=" ".join(summary), notes=[note], explain=explain, focus=marks[0])

@@ -1,0 +1,155 @@
+"""The class-conditional distributions of a few features."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.naive_bayes import NaiveBayes
+from bioviz.core import checks
+from bioviz.core.checks import Ints
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Legend,
+    Panel,
+    band,
+    categories,
+    keys,
+    lines,
+    palette,
+    parse,
+    points,
+    rects,
+    shorten,
+)
+from bioviz.views.naive_bayes.explanations import Teller
+
+MOST_FEATURES, MOST_CLASSES, MOST_VALUES = 3, 6, 8
+WIDTH, HEIGHT = 700, 260
+
+
+def distributions(model: NaiveBayes, *, features: Sequence[str] = (), decimals: int = 4) -> Figure:
+    """Of up to three features by name, or of the three that tell the classes apart best."""
+    teller = Teller(model, decimals)
+    classes = np.sort(np.argsort(-model.sizes, kind="stable")[:MOST_CLASSES])
+    chosen = [model.names.index(checks.one_of(name, "features", model.names)) for name in features]
+    shown = (chosen or _most_telling(model, classes))[:MOST_FEATURES]
+    panels = [(_bells if model.is_gaussian[j] else _bars)(teller, j, classes) for j in shown]
+    legend = Legend(
+        [shorten(model.class_names[c], 14) for c in classes],
+        "class",
+        shapes=palette.shape(range(len(classes))),
+    )
+    panels = [replace(panel, width=min(WIDTH / len(shown) - 25, 480), height=HEIGHT) for panel in panels]
+    panels[-1] = replace(panels[-1], legend=legend)
+
+    def explain(mark: str, _: int) -> Explanation | None:
+        match parse(mark):
+            case ("p", j, v, c):
+                return teller.probability(j, v, c, teller.counted.values[v])
+            case ("moment", j, order, c):
+                return teller.moment(j, order, c)
+        return None
+
+    notes = []
+    if len(shown) < len(chosen or model.names):
+        which = "first" if chosen else "most telling"
+        notes.append(f"These are the {len(shown)} {which} of {len(chosen or model.names):,} features.")
+    if len(classes) < len(model.classes):
+        notes.append(f"The {len(classes)} largest of {len(model.classes):,} classes are drawn.")
+    if model.is_gaussian[shown].any():
+        notes.append("Click a bell's top for its mean, or its flank for its variance.")
+    summary = (
+        "This is all that the model knows of a feature: the less the classes overlap, the more a value says."
+    )
+    return Figure(panels, summary=summary, notes=notes, explain=explain)
+
+
+def _most_telling(model: NaiveBayes, classes: Ints) -> list[int]:
+    evidence = sum(
+        np.minimum(model.evidence(c, other), model.evidence(other, c)) for c in classes for other in classes
+    )
+    return sorted(np.argsort(-evidence, kind="stable")[:MOST_FEATURES].tolist())
+
+
+def _bars(teller: Teller, j: int, classes: Ints) -> Panel:
+    counted, at = teller.counted, teller.model.place(j)
+    seen = np.flatnonzero(counted.seen[at])
+    values = np.sort(seen[np.argsort(-counted.counts[at, seen].sum(axis=1), kind="stable")[:MOST_VALUES]])
+    names = [shorten(counted.values[v], 10) for v in values]
+    p, width = counted.probabilities[at, values][:, classes], 0.8 / len(classes)
+    place, series = np.indices(p.shape).reshape(2, -1)
+    left, marks = place - 0.4 + series * width, keys("p", j, values[place], classes[series])
+    return Panel(
+        shorten(teller.model.names[j], 26),
+        [
+            rects(
+                left, 0, left + width * 0.92, p.ravel(), color=palette.color(series), key=marks, opacity=0.75
+            ),
+            points(
+                left + width * 0.46,
+                p.ravel(),
+                color=palette.color(series),
+                shape=palette.shape(series),
+                key=marks,
+            ),
+        ],
+        categories(names, "value", angle=-40 if len("".join(names)) > 24 else 0),
+        Axis("P(value | class)", domain=(0, 1.03)),
+        subtitle=f"pseudocount {counted.pseudocount:g}"
+        + (f"; {len(values)} of {len(seen):,} values" if len(seen) > len(values) else ""),
+        table=lambda _: pd.DataFrame(
+            p, counted.values[values], [teller.model.class_names[c] for c in classes]
+        ),
+    )
+
+
+def _bells(teller: Teller, j: int, classes: Ints) -> Panel:
+    model, bells, at = teller.model, teller.bells, teller.model.place(j)
+    title = shorten(model.names[j], 26)
+    x, labels = model.train.features.iloc[:, j].to_numpy(float), model.train.labels.to_numpy()
+    if bells.constant[at]:
+        return Panel(
+            title,
+            [points(x[0], 0)],
+            Axis("value"),
+            Axis("density", domain=(0, 1)),
+            subtitle="constant, so it is skipped",
+        )
+    means, spreads = bells.means[classes, at], np.sqrt(bells.variances[classes, at])
+    series, places = np.arange(len(classes)), means[:, None] + spreads[:, None] * np.linspace(-4, 4, 65)
+    heights = np.array([bells.density(at, own)[c] for c, own in zip(classes, places, strict=True)])
+    span = (means - 3 * spreads).min(), (means + 3 * spreads).max()
+    edges = np.linspace(*span, int(np.clip(np.sqrt(len(x) / len(classes)) * 2, 10, 36)) + 1)
+    counts = np.array([np.histogram(x[labels == model.classes[c]], edges)[0] for c in classes])
+    observed = counts / model.sizes[classes, None] / (np.ptp(span) / (len(edges) - 1) or 1)
+    steps, line = series.repeat(2 * len(edges) - 2), series.repeat(places.shape[1])
+    top, flank = 32, 40  # at the mean, and one standard deviation above it
+    style = {"color": palette.color(series), "shape": palette.shape(series)}
+    return Panel(
+        title,
+        [
+            band(
+                np.tile(edges.repeat(2)[1:-1], len(classes)),
+                0,
+                observed.repeat(2),
+                group=steps,
+                color=palette.color(steps),
+                opacity=0.2,
+            ),
+            lines(places.ravel(), heights.ravel(), group=line, color=palette.color(line)),
+            points(places[:, top], heights[:, top], size=11, key=keys("moment", j, 0, classes), **style),
+            points(places[:, flank], heights[:, flank], size=7, key=keys("moment", j, 1, classes), **style),
+        ],
+        Axis("value", domain=span),
+        # A class without spread has a needle for a bell, which would flatten the others.
+        Axis("density", domain=(0, 1.08 * max(observed.max(), min(heights.max(), 4 * observed.max())) or 1)),
+        subtitle="fitted bells over the training rows",
+        clip=True,
+        table=lambda _: pd.DataFrame(
+            {"mean": means, "variance": bells.variances[classes, at]}, [model.class_names[c] for c in classes]
+        ),
+    )

@@ -1,0 +1,71 @@
+"""Accuracy, confusion matrix and calibration, beside logistic regression on the same rows."""
+
+import pandas as pd
+
+from bioviz.algorithms.classification import Predictions
+from bioviz.algorithms.naive_bayes import NaiveBayes
+from bioviz.views.classification import (
+    calibration_panel,
+    confusion_panel,
+    explain_calibration,
+    explain_confusion,
+)
+from bioviz.views.kit import Explanation, Figure, Sheet, number, parse
+
+
+def scores(model: NaiveBayes, *, logistic: Predictions | None = None, decimals: int = 4) -> Figure:
+    """On the test rows, or on the training rows if there are none. `logistic` comes from `one_vs_rest`."""
+    rivals = {"naive Bayes": model.predictions(model.test or model.train)}
+    rivals |= {"logistic regression": logistic} if logistic else {}
+    names, classes, rows = list(rivals), model.class_names, "test" if model.test else "training"
+    counts = [each.confusion() for each in rivals.values()]
+    curves = {name: each.calibration() for name, each in rivals.items()}
+    table = pd.DataFrame(
+        {
+            name: {
+                "accuracy": each.accuracy,
+                "mean confidence": each.probabilities.max(axis=1).mean(),
+                "calibration error": curves[name].error,
+            }
+            for name, each in rivals.items()
+        }
+    )
+    matrices = [
+        confusion_panel(
+            f"cell{m}",
+            counts[m],
+            classes,
+            title=name[0].upper() + name[1:],
+            subtitle=f"{rows} accuracy {number(rivals[name].accuracy, decimals)}",
+            side=190,
+        )
+        for m, name in enumerate(names)
+    ]
+
+    def explain(mark: str, _: int) -> Explanation | None:
+        match parse(mark):
+            case ("group", m, group):
+                return explain_calibration(names[m], curves[names[m]], group, decimals)
+            case (matrix, true, called):
+                rule = "Each row is called its most probable class."
+                return explain_confusion(counts[int(matrix[-1])], classes, true, called, rule)
+        return None
+
+    findings = [
+        f"{name} is right on {row['accuracy']:.1%} and is {row['mean confidence']:.1%} sure on average"
+        for name, row in table.items()
+    ]
+    notes = [] if model.test else ["No rows are held out, so these scores flatter both models."]
+    if logistic:
+        notes.append(
+            "Logistic regression is fitted to its optimum, each class against the rest, "
+            "with an L2 penalty of 1 on standardized features."
+        )
+    return Figure(
+        [*matrices, calibration_panel(curves)],
+        summary=f"Of {counts[0].sum():,} {rows} rows, {'; '.join(findings)}.",
+        notes=[*notes, "A darker cell holds a larger share of its true class."],
+        explain=explain,
+        focus=f"group:0:{len(curves[names[0]].rows) - 1}",
+        sheets=[Sheet("Scores", lambda _: table)],
+    )

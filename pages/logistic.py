@@ -1,0 +1,161 @@
+"""Logistic regression: is this gene expressed?"""
+
+from typing import Any
+
+from bioviz.algorithms.classification import Design, design_matrices
+from bioviz.algorithms.logistic import LogisticFit, ascent, likelihood, logistic_regression
+from bioviz.inputs.simulated.logistic import promoters
+from bioviz.ui import (
+    CLASSROOM,
+    FAILURE,
+    REAL,
+    SIMULATED,
+    Builtin,
+    Choice,
+    Code,
+    Example,
+    Lesson,
+    Settings,
+    Slider,
+    Stops,
+    Tab,
+    Toggle,
+    Try,
+    stage,
+)  # fmt: skip
+from bioviz.ui.classification import Preparation, arguments, row_slider
+from bioviz.views import logistic as views
+from bioviz.views.kit import Figure
+
+PREPARATION = Preparation()
+
+
+def decades(low: int, high: int, digits: tuple[int, ...] = (1, 2, 5)) -> list[float]:
+    return [float(f"{digit}e{power}") for power in range(low, high) for digit in digits] + [
+        float(f"1e{high}")
+    ]
+
+
+def classes(s: Settings) -> list[str]:
+    return PREPARATION.dataset(s).classes[::-1]
+
+
+def is_yes_or_no(s: Settings) -> bool:
+    return classes(s)[1:] == [f"not {classes(s)[0]}"]
+
+
+@stage
+def design(s: Settings) -> Design:
+    return design_matrices(PREPARATION.dataset(s), s.positive, standardize=s.standardize)
+
+
+def recipe(s: Settings) -> dict[str, Any]:
+    rate = None if s.safe_rate else s.rate
+    return {"rate": rate, "tolerance": s.tolerance, "iterations": s.iterations, "penalty": s.penalty}
+
+
+@stage
+def fit(s: Settings) -> LogisticFit:
+    return logistic_regression(*design(s).train, test=design(s).test, **recipe(s))
+
+
+@stage
+def ranked(s: Settings) -> list[str]:
+    return design(s).ranked()
+
+
+@stage
+def pair_fit(s: Settings) -> LogisticFit:
+    return logistic_regression(*design(s).only([s.across, s.up]), **recipe(s))
+
+
+def training(s: Settings, result: LogisticFit) -> Figure:
+    return views.training(result, per_row=s.per_row, decimals=s.decimals)
+
+
+def snippet(s: Settings) -> str:
+    return f"""
+from bioviz.algorithms.classification import design_matrices, prepare
+
+table = {s.code("table")}
+{PREPARATION.code(s)}
+design = design_matrices(data, {s.positive!r}, standardize={s.standardize})
+fit = bv.logistic_regression(*design.train, test=design.test, {arguments(recipe(s))})
+print(fit.stopped, fit.weights, fit.log_likelihood, fit.predictions(fit.test or fit.train).accuracy)
+chart = bv.plot(fit, per_row={s.per_row}, step={s.step}, decimals={s.decimals})
+"""
+
+
+def sample(sites: int, seed: int) -> str:
+    return promoters(sites, seed).to_csv(sep="\t", index=False)
+
+
+PROMOTERS = {"table": Builtin("logistic.promoters_training"), "test": Builtin("logistic.promoters_test")}
+SMALL = {"rate": 0.01, "tolerance": 1e-4, "test_share": 0.0, "tab": "boundary"}
+LEUKEMIA = {"table": Builtin("leukemia"), "rate": 1e-4, "tolerance": 1e-3, "per_row": True}
+
+LESSON = Lesson(
+    idea="Logistic regression adds up a gene's signals, each times a weight, and the sigmoid turns that sum "
+    "into the probability that the gene is expressed. Training starts with every weight at 0, and takes "
+    "small steps up the gradient of the log likelihood. The likelihood has no false summits, but a loose "
+    "stopping rule ends short of the top, and too large a rate jumps over it.",
+    examples=[
+        Example("promoters", SIMULATED, "20,000 promoters", "Ten assays; 14,000 sites train and 6,000 test.",
+                PROMOTERS),
+        Example("two_marks", CLASSROOM, "Two marks", "120 simulated genes, and two histone marks.",
+                SMALL | {"table": Builtin("logistic.two_marks")}),
+        Example("splice", REAL, "Splice junctions", "3,186 windows of 60 nt; one class against the rest.",
+                {"table": Builtin("splice_junctions"), "positive": "donor", "rate": 2e-4, "penalty": 1.0}),
+        Example("leukemia", REAL, "Leukemia", "AML against ALL: 38 patients and 3,051 genes.",
+                LEUKEMIA | {"penalty": 10.0}),
+        Example("diverging", FAILURE, "A rate that diverges", "The simulated promoters at 50 times the rate.",
+                PROMOTERS | {"rate": 5e-4, "iterations": 50}),
+        Example("separable", FAILURE, "Separable classes", "A line parts these simulated genes cleanly.",
+                SMALL | {"table": Builtin("logistic.separable_marks")}),
+        Example("overfit", FAILURE, "More genes than patients", "3,051 genes fit even shuffled diagnoses.",
+                LEUKEMIA | {"shuffle": True}),
+    ],
+    controls=[
+        Slider("threshold", "Threshold", 0.5, 0, 1, 0.01, tabs=["roc"]),
+        row_slider(PREPARATION, tabs=["prediction"]),
+        Stops("rate", "Rate", 1e-5, decades(-9, 1), when=lambda s: not s.safe_rate),
+        Stops("tolerance", "Tolerance", 1.0, [0, *decades(-14, 2, (1,))],
+              help="Stop once a step changes the log likelihood by less than this."),
+        Stops("iterations", "Most iterations", 10_000, [0, *map(int, decades(0, 5))]),
+        Stops("penalty", "L2 penalty λ", 0.0, [0, *decades(-2, 4)], help="½ λ Σ w², without the intercept."),
+        Choice("positive", "Class to predict", "", classes, when=lambda s: not is_yes_or_no(s)),
+        Choice("across", "Feature across", "", ranked, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2,
+               help="This tab fits two features alone, with the intercept."),
+        Choice("up", "Feature up", "", lambda s: [name for name in ranked(s)[::-1] if name != s.across],
+               tabs=["boundary"], when=lambda s: len(ranked(s)) > 2),
+        *PREPARATION.controls(PROMOTERS["table"], sample(200, seed=2), sample(80, seed=3)),
+        Toggle("standardize", "Standardize each feature", False, more=True),
+        Toggle("safe_rate", "Take a safe rate from the data", False, more=True),
+        Toggle("per_row", "Log likelihood per row", False, more=True, tabs=["training"]),
+    ],
+    tabs=[
+        Tab("training", "Training", lambda s: training(s, fit(s)), interim=training),
+        Tab("weights", "Weights", lambda s: views.weights(fit(s), decimals=s.decimals)),
+        Tab("report", "Results", lambda s: views.report(fit(s), decimals=s.decimals)),
+        Tab("roc", "ROC", lambda s: views.roc(fit(s), threshold=s.threshold, decimals=s.decimals)),
+        Tab("prediction", "One row", lambda s: views.prediction(fit(s), row=s.row - 1, decimals=s.decimals)),
+        Tab("boundary", "Two features", lambda s: views.boundary(pair_fit(s), decimals=s.decimals),
+            when=lambda s: len(ranked(s)) >= 2),
+    ],
+    code=[
+        Code("The likelihood", [r"p_i = \frac{1}{1 + e^{-w \cdot x_i}}", r"L = \sum_i \ln P(y_i \mid x_i)"],
+             [likelihood.log_likelihood, likelihood.misses_of]),
+        Code("Gradient ascent", [r"g = \sum_i (y_i - p_i)\, x_i - \lambda w", r"w \leftarrow w + \eta\, g"],
+             [ascent.gradient_ascent]),
+        Code("A safe rate", [r"\eta = \frac{1}{\|X\|_2^2 / 4 + \lambda}"], [ascent.safe_rate]),
+    ],
+    snippet=snippet,
+    notes=lambda s: [*PREPARATION.notes(s), *design(s).notes],
+    tries=[
+        Try("Run on to the optimum, and H3K36me3 changes its sign", {"tolerance": 1e-4, "rate": 5e-5}),
+        Try("Too large a rate zigzags", {"example": "two_marks", "rate": 0.5, "iterations": 50}),
+        Try("A penalty gives separable classes a summit", {"example": "separable", "penalty": 1.0}),
+        Try("The weights find a donor site's GT", {"example": "splice", "tab": "weights"}),
+        Try("Miss fewer expressed genes, at a price", {"tab": "roc", "threshold": 0.2}),
+    ],
+)  # fmt: skip

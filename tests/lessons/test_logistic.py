@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from scipy.special import expit
+
+import bioviz as bv
+from bioviz.inputs.simulated.logistic import promoters
+from bioviz.pages.logistic import LESSON, fit, pair_fit
+from bioviz.ui import Upload
+from bioviz.views.logistic.weights import meaning
+
+
+def figure(**changes):
+    return LESSON.figure(LESSON.settings(**changes))
+
+
+def result(**changes):
+    return fit(LESSON.settings(**changes))
+
+
+def upload(table):
+    return Upload("table.tsv", table.to_csv(sep="\t", index=False).encode())
+
+
+def test_it_opens_on_the_recipe():
+    opening = result()
+    assert (opening.rate, opening.tolerance, opening.penalty) == (1e-5, 1, 0)
+    assert (opening.train.x.shape, opening.test.x.shape) == ((14_000, 11), (6_000, 11))
+    assert "changed by less than 1. That is early" in figure().summary
+
+
+def test_the_text_report_has_every_weight_and_both_sets_to_three_decimals():
+    opening, report = result(), figure().files["logistic_regression.txt"]()
+    scores = [opening.predictions(rows).accuracy for rows in (opening.train, opening.test)]
+    for value in (*opening.weights, opening.log_likelihood, opening.test_log_likelihoods[-1], *scores):
+        assert f" {value:.3f}  " in report
+
+
+def test_uploaded_promoter_tables_are_used_as_they_are():
+    train, test = promoters(300, seed=5), promoters(100, seed=6)
+    own = result(example="own", table=upload(train), test=upload(test))
+    assert own.names == train.columns[5:].tolist()
+    assert (len(own.train.y), len(own.test.y)) == (300, 100)
+
+
+def test_a_measurement_is_cut_at_its_median_and_the_examples_test_table_is_set_aside():
+    table = promoters(100)[["H3K4me3", "H3K27me3", "DNase"]]
+    settings = LESSON.settings(table=upload(table))
+    assert fit(settings).names == ["H3K4me3", "H3K27me3", "intercept"]
+    assert (fit(settings).classes[1], len(fit(settings).test.y)) == ("high DNase", 30)
+    assert "test table is not used" in " ".join(LESSON.notes(settings))
+    assert result(table=upload(table), test_share=0.0).test is None
+
+
+def test_the_weights_call_out_the_extremes_and_the_intercept():
+    summary = figure(tab="weights").summary
+    assert "Most positive: H3K4me3, H3K27ac. Most negative: H3K27me3, H3K9me3." in summary
+    assert "a promoter with no signal" in summary
+    splice = figure(example="splice", tab="weights").summary
+    assert "Most positive: sequence 32 = T, sequence 31 = G." in splice
+
+
+def test_marks_are_known_under_their_usual_spellings():
+    assert meaning("E003-H3k27me3") == meaning("H3K27me3") != ""
+    assert meaning("H2AFZ") == meaning("H2A.Z") != ""
+    assert meaning("cataclysm") == ""
+
+
+@pytest.mark.parametrize("example", ["promoters", "splice", "leukemia"])
+def test_one_rows_terms_add_up_to_its_prediction(example):
+    drawn, fitted = figure(example=example, tab="prediction", row=3), result(example=example)
+    last = drawn.frame()
+    total = sum(drawn.explain(key, last).value for key in drawn.steps.focus[:-1])
+    assert expit(total) == pytest.approx(fitted.predict_proba(fitted.test.x[2])[0])
+    assert drawn.explain("p", last).value == pytest.approx(expit(total))
+
+
+def test_the_threshold_moves_the_confusion_matrix():
+    opening = result()
+    p, y = opening.predict_proba(opening.test.x), opening.test.y
+    drawn = figure(tab="roc", threshold=0.2)
+    assert drawn.explain("cell:0:1", 0).value == np.sum((p > 0.2) & (y == 0))
+    assert drawn.explain("score:0:0", 0).value == pytest.approx(np.mean(p[y == 1] > 0.2))
+
+
+def test_the_drawn_lines_lie_where_the_model_says_one_half_and_nine_tenths():
+    settings = LESSON.settings(example="two_marks")
+    drawn = LESSON.figure(settings)
+    ends = drawn.panels[0].marks[1].at(drawn.frame()).channels
+    place = {settings.across: ends["x"], settings.up: ends["y"], "intercept": np.ones(3)}
+    rows = np.column_stack([place[name] for name in pair_fit(settings).names])
+    assert pair_fit(settings).predict_proba(rows) == pytest.approx([0.5, 0.9, 0.1])
+
+
+def test_a_boundary_needs_two_features():
+    with pytest.raises(bv.InputError, match="this fit has 10"):
+        bv.plot(result(), "boundary")
+
+
+def test_each_failure_fails_as_it_says():
+    assert figure(example="diverging").summary.startswith("Diverging")
+    assert figure(example="separable").summary.startswith("No finite optimum")
+    overfit = result(example="overfit")
+    assert overfit.predictions(overfit.train).accuracy == 1
+    assert overfit.predictions(overfit.test).accuracy < 0.7
+    assert overfit.test_log_likelihoods[-1] < overfit.test_log_likelihoods.max()
+
+
+def test_the_tries_show_what_they_promise():
+    on, zigzag, penalised = (attempt.values for attempt in LESSON.tries[:3])
+    mark = result().names.index("H3K36me3")
+    assert result().weights[mark] < 0 < result(**on).weights[mark]
+    assert figure(**zigzag).summary.startswith("Diverging")
+    assert figure(**penalised).summary.startswith("Converged")

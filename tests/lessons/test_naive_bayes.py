@@ -1,0 +1,122 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import bioviz as bv
+from bioviz.pages.naive_bayes import LESSON, logistic, model
+
+
+def figure(**changes):
+    return LESSON.figure(LESSON.settings(**changes))
+
+
+def test_the_opening_example_by_hand():
+    drawn = figure()
+    assert drawn.explain("p:1:1", 0).lines()[-1] == "P(region = exon | harmful) = (3 + 1) / (4 + 1 × 3) = 4/7"
+    assert drawn.explain("f:4:1", 0).lines()[-1] == "Product for harmful = 2/5 × 4/7 × 2/3 × 1/6 = 8/315"
+    assert drawn.explain("f:5:1", 0).value == Fraction(128, 233)
+    assert drawn.explain("call", 0).value == "harmful"
+
+
+def test_no_number_shows_before_its_step():
+    drawn = figure(example="markers")
+    for frame, key in enumerate(drawn.steps.focus):
+        assert drawn.shows(key, frame)
+        assert frame == 0 or not drawn.shows(key, frame - 1)
+
+
+@pytest.mark.parametrize(("base", "unit"), [("e", 1), ("2", np.log(2))])
+@pytest.mark.parametrize("example", ["markers", "splice"])
+def test_the_waterfall_ends_at_the_posteriors_log_odds(example, base, unit):
+    settings = LESSON.settings(example=example, tab="waterfall", base=base, row=2)
+    p = model(settings).predictions(model(settings).test).probabilities[1]
+    below, above = p if len(p) == 2 else np.sort(p)[-2:]
+    assert LESSON.figure(settings).explain("sum", 0).value == pytest.approx(np.log(above / below) / unit)
+
+
+def test_the_evidence_brings_out_ag_and_gt():
+    assert figure(example="splice").summary == (
+        "Most telling for acceptor: sequence 29 (A), sequence 30 (G). "
+        "Most telling for donor: sequence 31 (G), sequence 32 (T)."
+    )
+
+
+def test_gaussian_evidence_is_the_mean_log_odds_within_the_class():
+    fitted = model(LESSON.settings(example="markers"))
+    x = np.linspace(-5, 15, 4001)
+    healthy, ill = fitted.gaussians.density(0, x)
+    assert fitted.evidence(1, 0)[0] == pytest.approx(np.trapezoid(ill * np.log(ill / healthy), x))
+
+
+def test_a_zero_count_rules_a_class_out():
+    drawn = figure(example="zero", tab="waterfall")
+    assert "A factor of 0 rules out harmful" in drawn.summary
+    assert drawn.explain("sum", 0).value == -np.inf
+
+
+def test_copies_make_naive_bayes_overconfident_but_not_logistic_regression():
+    once, often = (LESSON.settings(example=example) for example in ("markers", "duplicate"))
+    errors = [model(s).predictions(model(s).test).calibration().error for s in (once, often)]
+    assert errors[0] < 0.05 < 0.15 < errors[1]
+    assert logistic(often).calibration().error < 0.05
+
+
+def test_both_models_are_scored_on_the_same_rows():
+    settings = LESSON.settings(example="splice")
+    ours, theirs = model(settings).predictions(model(settings).test), logistic(settings)
+    assert (ours.classes, ours.truth.tolist()) == (theirs.classes, theirs.truth.tolist())
+
+
+def test_held_out_yeast_genes_mostly_get_their_cluster():
+    fitted = model(LESSON.settings(example="yeast", k=5))
+    assert fitted.class_names == [f"cluster {n}" for n in range(1, 6)]
+    assert len(fitted.names) == 15
+    assert fitted.predictions(fitted.test).accuracy > 0.85
+
+
+def test_a_table_of_many_clusters_is_not_taken_for_a_measurement():
+    table = "gene,x,cluster\n" + "".join(f"g{n},{n / 7},{n % 30}\n" for n in range(120))
+    assert len(model(LESSON.settings(example="own", table=table)).classes) == 30
+
+
+@pytest.mark.parametrize(
+    ("changes", "priors"),
+    [
+        ({"priors": "equal"}, [1 / 3] * 3),
+        ({"priors": "typed", "weights": "1/4, 1/4, 0.5"}, [0.25, 0.25, 0.5]),
+        ({"priors": "slider", "favoured": "neither", "prior": 0.9}, [0.05, 0.05, 0.9]),
+    ],
+)
+def test_priors_can_be_set(changes, priors):
+    assert model(LESSON.settings(example="splice", **changes)).priors == pytest.approx(priors, abs=1e-3)
+
+
+def test_a_typed_sequence_is_classified():
+    donor = "acgt" * 6 + "tcccag" + "gtaagt" + "acgt" * 6
+    assert "calls the new row donor" in figure(example="splice", tab="steps", query=donor).summary
+
+
+@pytest.mark.parametrize(
+    ("query", "message"), [("1, 2", "Give 3 values"), ("1, x, 3", "marker B needs a number"), ("1 1/0 2", "not 1/0")]
+)
+def test_a_bad_row_is_named_beside_its_box(query, message):
+    with pytest.raises(bv.InputError, match=message) as caught:
+        figure(example="markers", query=query)
+    assert caught.value.field == "query"
+
+
+def test_a_tie_names_both_classes():
+    call = figure(table="x,class\na,one\na,two", query="a").explain("call", 0)
+    assert (call.value, call.ties) == ("one", ["one", "two"])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_practice_problems_have_short_exact_answers(seed):
+    settings = LESSON.settings(**LESSON.practice.problem(np.random.default_rng(seed)))
+    drawn = LESSON.figure(settings)
+    *numbers, call = (drawn.explain(q.key, q.frame) for q in LESSON.practice.questions(settings))
+    assert len(numbers) == 10
+    assert all(isinstance(answer.value, Fraction) for answer in numbers)
+    assert numbers[-2].value + numbers[-1].value == 1
+    assert call.value in call.ties
