@@ -9,7 +9,8 @@ from typing import Any
 _MODULES = {
     "core.errors": ["InputError"],
     "inputs.sequences": ["read_sequences"],
-    "inputs.tables": ["read_table"],
+    "inputs.tables": ["read_table", "transposed"],
+    "inputs.source": ["read_text"],
     "inputs.distances": ["read_distances"],
     "inputs.examples": ["load_example"],
     "views.plot": ["plot"],
@@ -21,7 +22,7 @@ _MODULES = {
     "algorithms.hierarchical": ["hierarchical"],
     "algorithms.logistic": ["logistic_regression"],
     "algorithms.naive_bayes": ["naive_bayes"],
-    "algorithms.hmm": ["HMM"],
+    "algorithms.hmm": ["HMM", "MarkovChain", "log_odds"],
     "algorithms.alignment": ["align"],
     "algorithms.phylogeny": ["sequence_distances", "upgma", "neighbor_joining"],
     "algorithms.suffix_tree": ["SuffixTree"],

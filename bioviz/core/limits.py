@@ -10,12 +10,13 @@ class Limit:
     most: int
     unit: str
     scope: str
+    remedy: str = "Use a part of it."
 
     def check(self, size: int, field: str = "") -> None:
         if size > self.most:
             raise InputError(
                 f"The limit for {self.scope} is {self.most:,} {self.unit}, and this input reaches {size:,}. "
-                "Use a part of it.",
+                + self.remedy,
                 field=field,
             )
 

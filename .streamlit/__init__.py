@@ -1,0 +1,1 @@
+"""Streamlit's options. Installed as `bioviz.config`, for the `bioviz` command."""

@@ -1,0 +1,97 @@
+"""Checking what a caller gives to EM."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.core import checks
+from bioviz.core.checks import Floats
+from bioviz.core.errors import InputError
+
+_SMALLEST, _LARGEST = 1e-30, 1e15
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Only the rows that have reads and a compatible isoform."""
+
+    reads: tuple[str, ...]
+    isoforms: tuple[str, ...]
+    compatible: Floats
+    lengths: Floats
+    counts: Floats
+    start: Floats  # as given, in any scale
+    left_out: float  # reads that are compatible with nothing
+
+
+def checked_problem(compatibility: Any, lengths: Any, counts: Any, start: Any) -> Problem:
+    compatible = checks.matrix(compatibility, "compatibility")
+    rows, columns = compatible.shape
+    reads, isoforms = [f"r{row + 1}" for row in range(rows)], [_letter(column) for column in range(columns)]
+    by_name = isinstance(compatibility, pd.DataFrame)
+    if by_name:
+        isoforms = [str(name) for name in compatibility.columns]
+        reads = (
+            reads if compatibility.index.dtype.kind == "i" else [str(name) for name in compatibility.index]
+        )
+    if len(odd := np.argwhere((compatible != 0) & (compatible != 1))):
+        row, column = odd[0]
+        raise InputError(
+            f"{reads[row]} has {compatible[row, column]:g} for {isoforms[column]}. Write 1 for compatible or 0 "
+            "for not, and put numbers of reads in a column called count.",
+            field="compatibility",
+        )
+    lengths = _amounts(lengths, "lengths", isoforms, by_name)
+    if not lengths.all():
+        raise InputError(f"The length of {isoforms[lengths.argmin()]} must be above 0.", field="lengths")
+    counts = np.ones(rows) if counts is None else _amounts(counts, "counts", reads, by_name=False)
+    start = np.ones(columns) if start is None else _amounts(start, "start", isoforms, by_name)
+    placed = compatible.any(axis=1)
+    usable = np.flatnonzero(placed & (counts > 0))
+    if not len(usable):
+        raise InputError(
+            "No read is compatible with an isoform, so there is nothing to share.", field="compatibility"
+        )
+    if len(stranded := usable[compatible[usable] @ start == 0]):
+        raise InputError(
+            f"Every isoform that {reads[stranded[0]]} could come from starts at 0, and EM never leaves 0. "
+            "Start one of them above 0.",
+            field="start",
+        )
+    names = tuple(reads[row] for row in usable)
+    return Problem(
+        names, tuple(isoforms), compatible[usable], lengths, counts[usable], start, counts[~placed].sum()
+    )
+
+
+def _letter(column: int) -> str:
+    return chr(ord("A") + column) if column < 26 else f"isoform {column + 1}"
+
+
+def _amounts(values: Any, field: str, names: list[str], by_name: bool) -> Floats:
+    """One number for each name: matched by name where both sides have names, and otherwise by position."""
+    if isinstance(values, Mapping) or (isinstance(values, pd.Series) and values.index.dtype.kind != "i"):
+        named = {str(name): value for name, value in values.items()}
+        if by_name and (missing := [name for name in names if name not in named]):
+            raise InputError(f"{missing[0]} is missing from the {field}.", field=field)
+        values = [named[name] for name in names] if by_name else [value for _, value in values.items()]
+    amounts = checks.matrix(values, field).ravel()
+    if len(amounts) != len(names):
+        raise InputError(f"The {field} need {len(names):,} numbers, not {len(amounts):,}.", field=field)
+    if len(odd := np.flatnonzero((amounts != 0) & ((amounts < _SMALLEST) | (amounts > _LARGEST)))):
+        raise InputError(
+            f"{names[odd[0]]} has {amounts[odd[0]]:g} in the {field}, which must be positive and at most "
+            f"{_LARGEST:g}, and not below {_SMALLEST:g}.",
+            field=field,
+        )
+    return amounts
+
+
+def as_fractions(values: Floats) -> Any:
+    """The short fractions that the numbers stand for, or None if one of them is not short."""
+    fractions = np.frompyfunc(lambda value: Fraction(value).limit_denominator(1000), 1, 1)(values)
+    return fractions if np.array_equal(fractions.astype(float), values) else None

@@ -1,0 +1,98 @@
+"""A cache that is bounded by the memory its entries hold, with what they share counted once."""
+
+import gc
+import sys
+import threading
+from collections import Counter, OrderedDict
+from collections.abc import Container, Hashable
+from functools import partial
+from itertools import islice
+from types import CellType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_SAMPLE = 24  # items weighed of a long collection
+_SHARED = 100_000  # bytes from which an object is worth tracking by identity
+
+
+class Cache:
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self.size = 0
+        self._entries: OrderedDict[Hashable, tuple[Any, dict[int, int]]] = OrderedDict()
+        self._holders: Counter[int] = Counter()
+        self._sizes: dict[int, int] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable) -> tuple[Any] | None:
+        with self._lock:
+            if key not in self._entries:
+                return None
+            self._entries.move_to_end(key)
+            return (self._entries[key][0],)
+
+    def put(self, key: Hashable, value: Any, keep: Container[Hashable] = ()) -> None:
+        """The oldest entries make room, but not those in `keep`: the view being drawn needs them again."""
+        parts: dict[int, int] = {}
+        rest = _weigh((key, value), parts, set())
+        parts[id(parts)] = rest
+        with self._lock:
+            if key in self._entries:
+                return
+            self._entries[key] = value, parts
+            for part, size in parts.items():
+                if not self._holders[part]:
+                    self._sizes[part] = size
+                    self.size += size
+                self._holders[part] += 1
+            while self.size > self.budget and (
+                old := next((k for k in self._entries if k not in keep), None)
+            ):
+                self._drop(old)
+
+    def _drop(self, key: Hashable) -> None:
+        for part in self._entries.pop(key)[1]:
+            self._holders[part] -= 1
+            if not self._holders[part]:
+                del self._holders[part]
+                self.size -= self._sizes.pop(part)
+
+
+def _weigh(thing: Any, large: dict[int, int], seen: set[int], depth: int = 0) -> int:
+    """Roughly the bytes that a thing keeps alive. Large objects go into `large`; the rest is returned."""
+    if id(thing) in seen or depth > 14 or isinstance(thing, type | ModuleType):
+        return 0
+    seen.add(id(thing))
+    if isinstance(thing, np.ndarray) and thing.base is not None:
+        return 128 + _weigh(thing.base, large, seen, depth)
+    if isinstance(thing, pd.DataFrame | pd.Series | pd.Index):
+        size = thing.size * 12 + len(thing) * 60 + 2000
+    else:
+        members, total = _members(thing)
+        held = sum(_weigh(member, large, seen, depth + 1) for member in members)
+        size = sys.getsizeof(thing) + held * total // max(len(members), 1)
+    if size < _SHARED or depth == 0:
+        return size
+    large[id(thing)] = size
+    return 0
+
+
+def _members(thing: Any) -> tuple[list[Any], int]:
+    """What a thing refers to, or the first of that, and how many there are in all."""
+    if isinstance(thing, dict):
+        return [*islice(thing, _SAMPLE), *islice(thing.values(), _SAMPLE)], 2 * len(thing)
+    if isinstance(thing, list | tuple | set | frozenset):
+        return list(islice(thing, _SAMPLE * 2)), len(thing)
+    if isinstance(thing, FunctionType):
+        members = list(thing.__closure__ or ())
+    elif isinstance(thing, partial):
+        members = [thing.func, *thing.args, *thing.keywords.values()]
+    elif isinstance(thing, MethodType):
+        members = [thing.__self__]
+    elif isinstance(thing, CellType):
+        members = gc.get_referents(thing)
+    else:
+        members = list(getattr(thing, "__dict__", {}).values())
+    return members, len(members)

@@ -1,0 +1,36 @@
+"""The lessons, in menu order. A lesson that is listed here has a page, a gallery card and the shared tests."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from bioviz.ui.lesson import Lesson
+
+
+class Entry(NamedTuple):
+    section: str
+    title: str
+    blurb: str
+
+
+CATALOG = {
+    "pseudoalignment": Entry("RNA-seq", "Pseudoalignment", "Which transcripts could a read have come from?"),
+    "em": Entry("RNA-seq", "EM for abundance", "Share ambiguous reads among isoforms."),
+    "tsne": Entry("Clustering", "t-SNE", "Flatten many dimensions and keep neighbours together."),
+    "kmeans": Entry("Clustering", "k-means", "Group genes that rise and fall together."),
+    "hierarchical": Entry(
+        "Clustering", "Hierarchical clustering", "Merge the closest pair until one is left."
+    ),
+    "logistic": Entry("Classification", "Logistic regression", "Is this gene expressed?"),
+    "naive_bayes": Entry("Classification", "Naive Bayes", "Add up the evidence, one feature at a time."),
+    "hmm": Entry("Sequences", "Markov chains and Viterbi", "Find the hidden states behind a sequence."),
+    "alignment": Entry("Sequences", "Pairwise alignment", "Fill the table, then trace the best path back."),
+    "phylogeny": Entry("Sequences", "Phylogeny", "Build a tree by UPGMA and by neighbor joining."),
+    "suffix_tree": Entry("Sequences", "Suffix tree", "Index a genome, and search it in a few steps."),
+    "blast": Entry("Sequences", "BLAST", "Seed, extend, and ask whether a hit is chance."),
+}
+
+
+def load(stem: str) -> "Lesson":
+    """Pages are imported on their first visit, so the app starts quickly."""
+    return import_module(f"bioviz.pages.{stem}").LESSON

@@ -1,0 +1,51 @@
+"""The app's pages and its menu. This is all that a visit to the home page imports."""
+
+from functools import partial
+from importlib import resources
+
+import streamlit as st
+
+from bioviz.ui.catalog import CATALOG
+
+_STYLE = f"<style>{resources.files('bioviz.ui').joinpath('web/page.css').read_text('utf-8')}</style>"
+
+
+def pages() -> dict[str, st.Page]:
+    lessons = {
+        stem: st.Page(partial(_lesson, stem), title=e.title, url_path=stem) for stem, e in CATALOG.items()
+    }
+    return {"home": st.Page(_home, title="bioviz", default=True), **lessons}
+
+
+def main() -> None:
+    every = pages()
+    menu = {"": [every["home"]]}
+    for stem, entry in CATALOG.items():
+        menu.setdefault(entry.section, []).append(every[stem])
+    page = st.navigation(menu, position="top")
+    title = page.title if page is every["home"] else f"{page.title} · bioviz"
+    st.set_page_config(title, layout="wide")
+    st.html(_STYLE)
+    # The address is read once. After that the page writes it, and Back must not undo what was entered since.
+    st.session_state["link"] = {} if "link" in st.session_state else st.query_params.to_dict()
+    page.run()
+
+
+def _home() -> None:
+    st.title("The algorithms of computational biology, at work", anchor=False)
+    st.markdown(
+        "Play each one step by step, on a blackboard example or on real data. Click any number to see why."
+    )
+    every = pages()
+    with st.container(horizontal=True, key="gallery"):
+        for stem, entry in CATALOG.items():
+            with st.container(border=True, width=270, height="stretch", gap="xsmall"):
+                st.html(f'<img src="bioviz/gallery/{stem}.png" alt="{entry.title}: its opening figure">')
+                st.page_link(every[stem], label=f"**{entry.title}**")
+                st.caption(entry.blurb)
+
+
+def _lesson(stem: str) -> None:
+    from bioviz.ui import page
+
+    page.show(stem, st.session_state["link"])

@@ -1,0 +1,48 @@
+"""The app, with the routes that serve its scripts and pictures. Nothing comes from another host."""
+
+import os
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from starlette.formparsers import MultiPartParser
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from bioviz.core.limits import FILE_BYTES
+
+_HERE = Path(__file__).parent
+
+
+@cache
+def vega_bundle() -> str:
+    """Vega, Vega-Lite and nothing remote. Building takes seconds, so it is kept beside the compiled modules."""
+    kept = _HERE / "__pycache__" / f"vega-{metadata.version('vl-convert-python')}.js"
+    if kept.exists():
+        return kept.read_text("utf-8")
+    import vl_convert
+
+    bundle = vl_convert.javascript_bundle("window.biovizVega = vegaEmbed")
+    with suppress(OSError):
+        kept.parent.mkdir(exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_text(bundle, "utf-8")
+        draft.replace(kept)
+    return bundle
+
+
+def _vega(_: Request) -> Response:
+    return Response(vega_bundle(), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
+
+
+def routes() -> list[BaseRoute]:
+    # Starlette would write an upload of over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = FILE_BYTES.most
+    return [
+        Route("/bioviz/vega.js", _vega),
+        Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
+        Mount("/bioviz", StaticFiles(directory=_HERE / "web")),
+    ]

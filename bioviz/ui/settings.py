@@ -1,0 +1,96 @@
+"""A lesson's settings as its code sees them, and stages: work that reruns only when a setting it read changes."""
+
+import functools
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from bioviz.ui.cache import Cache
+
+if TYPE_CHECKING:
+    from bioviz.ui.lesson import Lesson
+
+Values = dict[str, Any]
+Extra = ParamSpec("Extra")
+Result = TypeVar("Result")
+
+CACHE_BYTES = 400_000_000
+_results = Cache(CACHE_BYTES)
+
+
+class Settings:
+    """`s.k` is the value of the control with the key "k". For a Data control it is the data, read."""
+
+    def __init__(self, lesson: "Lesson", values: Mapping[str, Any]) -> None:
+        self.lesson = lesson
+        self._values = dict(values)
+        self._reading: set[str] = set()
+        self._used: set[Hashable] = set()
+
+    def __getitem__(self, key: str) -> Any:
+        return self.lesson.by_key[key].fit(self.stored(key), self)
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self.lesson.by_key:
+            raise AttributeError(f"The lesson has no setting {key!r}.")
+        return self[key]
+
+    def stored(self, key: str) -> Any:
+        """The value as it was entered: for a Data control, the text, the Upload or the Builtin."""
+        self._reading.add(key)
+        return self._values[key]
+
+    def code(self, key: str) -> str:
+        """A Python expression for a setting, for snippets. Users' text stays inside a literal."""
+        control = self.lesson.by_key[key]
+        return control.code(self) if hasattr(control, "code") else repr(self[key])
+
+    @contextmanager
+    def watching(self) -> Iterator[set[str]]:
+        """Collects the keys that are read inside the block."""
+        outer, self._reading = self._reading, set()
+        try:
+            yield self._reading
+        finally:
+            outer.update(self._reading)
+            self._reading = outer
+
+
+def stage(
+    work: Callable[Concatenate[Settings, Extra], Result],
+) -> Callable[Concatenate[Settings, Extra], Result]:
+    """Remember a function of the settings, and of further hashable arguments, by the settings that it read.
+
+    The key holds the whole content of those, so two visitors share a result only if they gave the same input.
+    Results are shared: never change one.
+    """
+    ways: dict[
+        tuple["Lesson", tuple[str, ...]], None
+    ] = {}  # each set of keys that the work has been seen to read
+
+    @functools.wraps(work)
+    def remembered(settings: Settings, /, *args: Extra.args, **kwargs: Extra.kwargs) -> Result:
+        def entry(keys: Any) -> Hashable:
+            return (
+                work,
+                id(settings.lesson),
+                args,
+                tuple(kwargs.items()),
+                keys,
+                tuple(settings._values[k] for k in keys),
+            )
+
+        for lesson, keys in list(ways):
+            if lesson is settings.lesson and (found := _results.get(entry(keys))):
+                settings._reading.update(keys)
+                settings._used.add(entry(keys))
+                return found[0]
+        with settings.watching() as read:
+            result = work(settings, *args, **kwargs)
+        keys = tuple(sorted(read))
+        ways[settings.lesson, keys] = None
+        settings._used.add(entry(keys))
+        _results.put(entry(keys), result, keep=settings._used)
+        return result
+
+    return remembered

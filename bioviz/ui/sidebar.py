@@ -1,0 +1,78 @@
+"""The example picker and the controls that matter on the open tab."""
+
+from contextlib import nullcontext
+from typing import Any
+
+import streamlit as st
+
+from bioviz.core.errors import InputError
+from bioviz.ui import widgets
+from bioviz.ui.catalog import load
+from bioviz.ui.controls import Text
+from bioviz.ui.lesson import OWN, Action, holds
+from bioviz.ui.markup import literal
+from bioviz.ui.navigation import pages
+from bioviz.ui.sources import Builtin, Data
+from bioviz.ui.state import LessonState, state_of
+from bioviz.ui.view import View
+
+
+def show(state: LessonState, view: View) -> dict[str, Any]:
+    """Returns, by key, a place for a message beside each typed input."""
+    lesson, settings, beside = view.lesson, view.settings, {}
+    tab = lesson.tab(settings).key
+    controls = [c for c in (*lesson.controls, lesson.by_key["decimals"]) if _applies(c, tab, view)]
+    with st.sidebar:
+        widgets.draw(lesson.by_key["example"], state, settings)
+        if view.is_as_given:
+            st.caption(literal(lesson.every_example[settings.example].note))
+        for control in (control for control in controls if not control.more):
+            if isinstance(control, Data) and (settings.tab == "data" or _goes_without_saying(control, view)):
+                continue
+            if isinstance(control, Data | Text):
+                beside[control.key] = st.container()
+            with beside.get(control.key, nullcontext()):
+                widgets.draw(control, state, settings)
+        for action in lesson.actions:
+            if _applies(action, tab, view) and st.button(action.label, width="stretch"):
+                _act(action, state, view)
+        more = st.expander("More settings", key="more", on_change="rerun")
+        if more.open:
+            with more:
+                for control in (control for control in controls if control.more):
+                    widgets.draw(control, state, settings)
+                start = lesson.values(example=settings.example)
+                st.button(
+                    "Reset this example", on_click=state.replace, args=(start,), icon=":material/restart_alt:"
+                )
+        if state.replaced:
+            st.button(
+                "Bring back what I entered",
+                on_click=state.bring_back,
+                type="tertiary",
+                icon=":material/undo:",
+            )
+    return beside
+
+
+def _applies(item: Any, tab: str, view: View) -> bool:
+    return (not item.tabs or tab in item.tabs) and holds(item.when, view.settings)
+
+
+def _goes_without_saying(control: Data, view: View) -> bool:
+    source = view.values[control.key]
+    return isinstance(source, Builtin) or (control.optional and source == "")
+
+
+def _act(action: Action, state: LessonState, view: View) -> None:
+    try:
+        changes = action.values(view.settings)
+    except InputError as error:
+        st.error(literal(error))
+        return
+    if not action.lesson:
+        state.replace(state.values | dict(changes))
+        st.rerun()
+    target = load(action.lesson)
+    state_of(action.lesson).replace(target.values(**{"example": OWN, "tab": target.tabs[0].key, **changes}))
+    st.switch_page(pages()[action.lesson])

@@ -1,0 +1,140 @@
+"""A lesson's data: typed, uploaded or built in. One way in, for every lesson."""
+
+import hashlib
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import bioviz as bv
+from bioviz.core.errors import InputError
+from bioviz.inputs.tables import transposed
+from bioviz.ui.controls import Choice, Control, Multi, Toggle
+from bioviz.ui.settings import Settings, stage
+from bioviz.views.kit.words import shorten
+
+
+@dataclass(frozen=True)
+class Builtin:
+    """A name for `bv.load_example`."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Upload) and (self.name, self.digest) == (other.name, other.digest)
+
+
+Source = str | Builtin | Upload
+_ANSWERS = {"auto": "Work it out", "yes": "Yes", "no": "No"}
+_ARGUMENTS = {"yes": True, "no": False, "point": ".", "comma": ","}
+
+
+@dataclass(frozen=True)
+class Data(Control):
+    """Its default is a Source. A lesson sees what the reader made of it, or None if it is optional and empty."""
+
+    kind: Literal["sequences", "table", "distances", "text"]
+    _: KW_ONLY
+    # The small file to download, and where "Your own data" starts. By default, the default text.
+    sample: str = ""
+    optional: bool = False
+
+    def sample_text(self) -> str:
+        return self.sample or (self.default if isinstance(self.default, str) else "")
+
+    def layout_controls(self) -> list[Control]:
+        """What users can say about a table that was not read as they meant."""
+        if self.kind != "table":
+            return []
+        marks = {"auto": "Work it out", "point": "Point", "comma": "Comma"}
+        return [
+            Choice(f"{self.key}_header", "First row is a header", "auto", _ANSWERS),
+            Choice(f"{self.key}_row_names", "First column names the rows", "auto", _ANSWERS),
+            Choice(f"{self.key}_decimal", "Decimal mark", "auto", marks),
+            Toggle(f"{self.key}_transpose", "Transpose", False),
+            Multi(f"{self.key}_skip", "Columns left out", (), self._columns),
+        ]
+
+    def _columns(self, settings: Settings) -> list[str]:
+        table = _read(settings, self.key)
+        return [] if table is None else table.columns.tolist()
+
+    def fit(self, value: Any, settings: Settings) -> Any:
+        try:
+            return _picked(settings, self.key)
+        except InputError as error:
+            raise InputError(str(error), field=self.key) from None
+
+    def describe(self, value: Any, settings: Settings) -> str:
+        source = settings.stored(self.key)
+        return (shorten(" ".join(source.split()), 60) or "none") if isinstance(source, str) else source.name
+
+    def code(self, settings: Settings) -> str:
+        """A Python expression that gives the same data."""
+        source, data = settings.stored(self.key), settings[self.key]
+        if data is None or (self.kind == "text" and isinstance(source, str)):
+            return repr(data)
+        if isinstance(source, Builtin):
+            code = f"bv.load_example({source.name!r})"
+        elif self.kind == "text":
+            return repr(data)
+        else:
+            file = repr(source.name) if isinstance(source, Upload) else f"{source!r}.encode()"
+            options = "".join(
+                f", {name}={value!r}" for name, value in _reader_options(settings, self).items()
+            )
+            code = f"bv.read_{self.kind}({file}{options})"
+        if self.kind == "table" and settings[f"{self.key}_transpose"]:
+            code = f"bv.transposed({code})"
+        if self.kind == "table" and (skipped := settings[f"{self.key}_skip"]):
+            code += f".drop(columns={list(skipped)!r})"
+        return code
+
+
+def _reader_options(settings: Settings, control: Data) -> dict[str, Any]:
+    names = ("header", "row_names", "decimal") if control.kind == "table" else ()
+    answers = {name: settings[f"{control.key}_{name}"] for name in names}
+    return {name: _ARGUMENTS[answer] for name, answer in answers.items() if answer != "auto"}
+
+
+@stage
+def _read(settings: Settings, key: str) -> Any:
+    control, source = settings.lesson.by_key[key], settings.stored(key)
+    assert isinstance(control, Data)
+    if isinstance(source, Builtin):
+        data = bv.load_example(source.name)
+    elif isinstance(source, str) and not source.strip():
+        if control.optional:
+            return None
+        raise InputError(f"{control.label}: nothing is given yet. Type, paste or upload it.")
+    elif control.kind == "text":
+        return source if isinstance(source, str) else bv.read_text(source.content)
+    else:
+        content = source.content if isinstance(source, Upload) else source.encode(errors="replace")
+        data = getattr(bv, f"read_{control.kind}")(content, **_reader_options(settings, control))
+    return transposed(data) if control.kind == "table" and settings[f"{key}_transpose"] else data
+
+
+@stage
+def _picked(settings: Settings, key: str) -> Any:
+    data = _read(settings, key)
+    if data is not None and f"{key}_skip" in settings.lesson.by_key and (skipped := settings[f"{key}_skip"]):
+        return data.drop(columns=list(skipped))
+    return data
+
+
+def notes_on(data: Any) -> list[str]:
+    """What the reader did."""
+    return list(data.attrs.get("notes", []) if hasattr(data, "attrs") else getattr(data, "notes", []))

@@ -1,0 +1,102 @@
+"""What one visitor has set, lesson by lesson. Widgets forget their values on leaving a page, so we keep them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from bioviz.ui import codec
+from bioviz.ui.catalog import load
+from bioviz.ui.controls import Text
+from bioviz.ui.settings import Settings, Values
+from bioviz.ui.sources import Data
+from bioviz.ui.view import View
+
+_UNDO_DEPTH = 10
+
+
+@dataclass
+class LessonState:
+    stem: str
+    values: Values
+    pinned: Values | None = None
+    others: dict[str, Values] = field(default_factory=dict)  # the examples not on screen, as they were left
+    replaced: list[Values] = field(default_factory=list)  # entered data that was set aside, to bring back
+    problems: list[str] = field(default_factory=list)  # with the link or the setup that was opened
+    # Rises when Python sets values, so that widgets and the player take them over. Otherwise they lead.
+    epoch: int = 0
+    step_epoch: int = 0
+
+    @property
+    def view(self) -> View:
+        return View(self.stem, dict(self.values), self.pinned)
+
+    def change(self, key: str, value: Any) -> None:
+        """The user set one control."""
+        lesson = load(self.stem)
+        self.problems = []
+        if key == "example":
+            self.others[self.values["example"]] = self.values
+            self._show(self.others.pop(value, None) or lesson.values(example=value))
+            return
+        self.values = self.values | {key: value}
+        if key in ("tab", "iterations") or isinstance(lesson.by_key[key], Data):
+            self.values |= {"step": None} | ({} if key == "iterations" else {"select": ""})
+            self.step_epoch += 1
+
+    @property
+    def owner(self) -> str:
+        """Names the step that Python last set. While it stays the same, the browser owns the step."""
+        return f"{self.stem} {self.step_epoch}"
+
+    def point(self, report: Mapping[str, Any]) -> None:
+        """The figure was paused, clicked or brushed."""
+        if report.get("owner") == self.owner:
+            by_key = load(self.stem).by_key
+            self.values = self.values | {
+                key: by_key[key].read(report[key]) for key in ("step", "select", "brush")
+            }
+
+    def revise(self, changes: Mapping[str, Any]) -> None:
+        """A button changed some settings for the user."""
+        self._show(self.values | dict(changes))
+
+    def replace(self, values: Values) -> None:
+        """Set everything at once. What the user had entered there can be brought back."""
+        self.others[self.values["example"]] = self.values
+        old = self.others.pop(values["example"], None)
+        if old and self._holds_entries(old, values):
+            self.replaced = [*self.replaced[-_UNDO_DEPTH + 1 :], old]
+        self._show(values)
+
+    def bring_back(self) -> None:
+        self.replace(self.replaced.pop())
+
+    def _holds_entries(self, old: Values, new: Values) -> bool:
+        lesson = load(self.stem)
+        given = lesson.values(example=old["example"])
+        entered = [c.key for c in lesson.controls if isinstance(c, Data | Text)]
+        return any(old[key] not in (given[key], new[key]) for key in entered)
+
+    def _show(self, values: Values) -> None:
+        self.values, self.problems = values, []
+        self.epoch += 1
+        self.step_epoch += 1
+
+
+def lessons() -> dict[str, LessonState]:
+    return st.session_state.setdefault("lessons", {})
+
+
+def state_of(stem: str) -> LessonState:
+    if stem not in lessons():
+        lessons()[stem] = LessonState(stem, load(stem).values())
+    return lessons()[stem]
+
+
+def open_link(stem: str, fields: Mapping[str, str]) -> None:
+    values, problems = codec.decode(load(stem), fields)
+    state = state_of(stem)
+    state.replace(values)
+    state.problems = problems + codec.misfits(Settings(load(stem), values), fields)

@@ -1,0 +1,115 @@
+"""One view of a lesson, as the page, the exports and the report all see it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from bioviz.inputs.examples import credit
+from bioviz.ui import codec
+from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.lesson import Lesson, drawn, holds
+from bioviz.ui.settings import Settings, Values, stage
+from bioviz.ui.sources import Builtin, notes_on
+from bioviz.views.kit import Figure, number
+from bioviz.views.kit.chart import image_file, still_spec
+from bioviz.views.kit.compare import side_by_side
+from bioviz.views.kit.payload import pack
+
+_NOT_SETTINGS = {"example", "tab", "step", "select", "practice"}
+
+
+@dataclass(frozen=True)
+class View:
+    stem: str
+    values: Values
+    pinned: Values | None = None
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        return load(self.stem)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings(self.lesson, self.values)
+
+    @cached_property
+    def _drawing(self) -> tuple[Figure, set[str]]:
+        tab = self.lesson.tab(self.settings)
+        with self.settings.watching() as read:
+            return drawn(self.settings, tab.key), read
+
+    @cached_property
+    def other(self) -> "View | None":
+        """The pinned settings, on this view's tab."""
+        here = {key: self.values[key] for key in ("tab", "decimals")}
+        return None if self.pinned is None else View(self.stem, self.pinned | here)
+
+    @cached_property
+    def figure(self) -> Figure:
+        if not self.other:
+            return self._drawing[0]
+        before, now = self.other.described(), self.described()
+        keys = [key for key in before | now if self.other.values[key] != self.values[key]]
+        labels = ["; ".join(side[key] for key in keys if key in side) for side in (before, now)]
+        return side_by_side(self.other.figure, self._drawing[0], *labels)
+
+    @property
+    def frame(self) -> int:
+        return self.figure.frame(self.values["step"])
+
+    def packed(self) -> str:
+        return pack(self.figure) if self.other else _packed(self.settings, self.lesson.tab(self.settings).key)
+
+    @property
+    def title(self) -> str:
+        return f"{CATALOG[self.stem].title}: {self.lesson.tab(self.settings).label}"
+
+    @property
+    def is_as_given(self) -> bool:
+        """Whether the data is still the example's, so that its name and its note are true."""
+        given = self.lesson.values(example=self.values["example"])
+        return all(self.values[data.key] == given[data.key] for data in self.lesson.inputs)
+
+    def described(self) -> dict[str, str]:
+        """In words, each setting that the figure depends on."""
+        read, s = self._drawing[1] - _NOT_SETTINGS, self.settings
+        own = {control.key for control in self.lesson.controls}
+        said = {"example": self.lesson.by_key["example"].describe(s.example, s)} if self.is_as_given else {}
+        for key, control in self.lesson.by_key.items():
+            if key in read and (key in own or s.stored(key) != control.default) and holds(control.when, s):
+                said[key] = f"{control.label} = {control.describe(s[key], s)}"
+        return said
+
+    def credits(self) -> list[str]:
+        sources = [self.values[data.key] for data in self.lesson.inputs if data.key in self._drawing[1]]
+        own = [credit(source.name) for source in sources if isinstance(source, Builtin)]
+        own += self.lesson.credits(self.settings) if self.lesson.credits else []
+        return list(dict.fromkeys(own + (self.other.credits() if self.other else [])))
+
+    def notes(self) -> list[str]:
+        """The figure's notes, what was done to the data, and whose data it is."""
+        read = [data.key for data in self.lesson.inputs if data.key in self._drawing[1]]
+        users = [key for key in read if not isinstance(self.values[key], Builtin)]
+        prepared = self.lesson.notes(self.settings) if self.lesson.notes and read else []
+        reading = [note for key in users for note in notes_on(self.settings[key])]
+        return list(dict.fromkeys([*self.figure.notes, *prepared, *reading, *self.credits()]))
+
+    def settings_line(self) -> str:
+        steps = self.figure.steps
+        step = [f"step {number(steps.number(self.frame))}"] if steps else []
+        return "; ".join([*self.described().values(), *step]) + "."
+
+    def caption(self) -> str:
+        said = f"{self.figure.steps.captions[self.frame]}\n" if self.figure.steps else ""
+        return f"{said}{self.title}. {self.settings_line()} {' '.join(self.credits())}".strip()
+
+    def image(self, extension: str, with_caption: bool = True) -> bytes:
+        caption = self.caption() if with_caption else ""
+        return image_file(still_spec(self.figure, self.frame, self.values["select"], caption), extension)
+
+    def link(self) -> tuple[str, list[str]]:
+        return codec.link(self.lesson, self.values)
+
+
+@stage
+def _packed(settings: Settings, tab_key: str) -> str:
+    return pack(drawn(settings, tab_key))

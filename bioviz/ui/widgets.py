@@ -1,0 +1,101 @@
+"""Each kind of control as a Streamlit widget."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from bioviz.core.errors import InputError
+from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Stops, Text, Toggle
+from bioviz.ui.markup import literal
+from bioviz.ui.settings import Settings
+from bioviz.ui.sources import Data, Source, Upload
+from bioviz.ui.state import LessonState
+
+LONGEST_EDITABLE = 200_000  # characters; a browser's text box crawls past this
+_RADIO_LETTERS = 36
+
+
+def draw(control: Control, state: LessonState, settings: Settings) -> None:
+    # A range or a list of options that depends on unreadable data leaves nothing to draw.
+    with suppress(InputError):
+        _draw(control, state, settings)
+
+
+def binding(
+    state: LessonState, key: str, shape: object = "", convert: Callable[[Any], Any] = lambda v: v
+) -> Any:
+    """A widget's key and callback. A new epoch or `shape` makes a new widget, which starts from our value."""
+    widget = f"{state.stem}-{key}-{state.epoch}-{hash(str(shape)) % 10**8}"
+
+    def changed() -> None:
+        if widget in st.session_state:
+            state.change(key, convert(st.session_state[widget]))
+
+    return {"key": widget, "on_change": changed}
+
+
+def _draw(control: Control, state: LessonState, settings: Settings) -> None:
+    key, label, tip = control.key, control.label, control.help
+    if isinstance(control, Data):
+        return source_box(control, state)
+    value = settings[key]
+    match control:
+        case Slider() | Number():
+            low, high = control.bounds(settings)
+            widget: Any = st.slider if isinstance(control, Slider) else st.number_input
+            step, shown = type(low)(control.step), "%d" if isinstance(low, int) else "%g"
+            bound = binding(state, key, (low, high))
+            widget(label, low, max(high, low + step) if low == high else high, value, step, shown, help=tip,
+                   disabled=low == high, **bound)  # fmt: skip
+        case Stops():
+            stops = control.stops(value, settings)
+            padded = stops if len(stops) > 1 else [*stops, stops[0] + 1]
+            st.select_slider(label, padded, value, lambda stop: f"{stop:,.6g}", help=tip,
+                             disabled=len(stops) < 2, **binding(state, key, stops))  # fmt: skip
+        case Toggle():
+            st.toggle(label, value, help=tip, **binding(state, key))
+        case Text(lines=1):
+            st.text_input(label, value, help=tip, placeholder=control.placeholder, **binding(state, key))
+        case Text():
+            height = _height(control.lines)
+            st.text_area(
+                label, value, height, help=tip, placeholder=control.placeholder, **binding(state, key)
+            )
+        case Choice():
+            labels = dict(control.labels(settings))
+            index = list(labels).index(value) if labels else None
+            bound = binding(state, key, labels)
+            if (
+                not callable(control.options)
+                and len("".join(labels.values())) + 5 * len(labels) <= _RADIO_LETTERS
+            ):
+                st.radio(
+                    label, labels, index, lambda v: literal(labels[v]), horizontal=True, help=tip, **bound
+                )
+            else:
+                st.selectbox(label, labels, index, labels.__getitem__, help=tip, **bound)
+        case Multi():
+            labels = dict(control.labels(settings))
+            st.multiselect(label, labels, list(value), labels.__getitem__, help=tip,
+                           placeholder=control.placeholder, **binding(state, key, labels, tuple))  # fmt: skip
+    return None
+
+
+def source_box(control: Data, state: LessonState, most_lines: int = 7) -> None:
+    """Typed data in a box to edit; other data by its name."""
+    source: Source = state.values[control.key]
+    if isinstance(source, str) and len(source) <= LONGEST_EDITABLE:
+        lines = sum(len(line) // 30 + 1 for line in source.splitlines())
+        st.text_area(control.label, source, _height(min(lines, most_lines)), help=control.help,
+                     **binding(state, control.key))  # fmt: skip
+    else:
+        name = f"{len(source):,} pasted characters" if isinstance(source, str) else source.name
+        st.caption(
+            f"**{control.label}:** {literal(name)}{' (uploaded)' if isinstance(source, Upload) else ''}"
+        )
+
+
+def _height(lines: int) -> int:
+    return 56 + 20 * max(lines, 2)

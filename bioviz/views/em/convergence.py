@@ -1,0 +1,158 @@
+"""How the shares and the likelihood settle, and how the estimate compares with another program's."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.em import Abundance
+from bioviz.views.em.explain import EXPECTED, THETAS, Explainer
+from bioviz.views.kit import (
+    Axis, Figure, Legend, Panel, Sheet, Steps, curves, key, keys, lines, number, palette, points, shorten, thinned,
+)  # fmt: skip
+
+_MOST_CURVES = 5
+
+
+def _iteration_axis(result: Abundance) -> Axis:
+    """Positions are ln(1 + t), since the first steps do most of the work."""
+    ticks = [0, *(digit * 10**power for power in range(6) for digit in (1, 2, 5))]
+    return Axis(
+        "Iteration (log spacing)",
+        zero=True,
+        ticks={np.log1p(t): str(t) for t in ticks if t <= result.iterations},
+    )
+
+
+def share_curves(
+    result: Abundance, share: str, cursor: Any, *, legend: str = "below", **options: Any
+) -> Panel:
+    """One curve for each of the most abundant isoforms."""
+    history = getattr(result, f"{share}_history")
+    shown = np.sort(np.argsort(-result.read_share, kind="stable")[:_MOST_CURVES])
+    t = np.arange(len(history))
+    isoform, step = np.repeat(shown, len(t)), np.tile(t, len(shown))
+    colors, shapes = palette.color(range(len(shown))), palette.shape(range(len(shown)))
+    name = "reads" if share == "read_share" else "molecules"
+    names = [shorten(result.problem.isoforms[i], 17) for i in shown]
+    now = np.asarray(cursor)[:, None]
+    marks = [
+        lines(np.log1p(step), history[step, isoform], group=isoform, color=np.repeat(colors, len(t))),
+        points(np.log1p(step), history[step, isoform], color=palette.NONE, key=keys(name, isoform, step)),
+        points(np.log1p(now), history[now, shown], color=colors, shape=shapes, size=12),
+    ]
+    columns = 1 if legend == "beside" else 5 if len("".join(names)) < 16 else 2
+    key_to_curves = Legend(names, shapes=shapes, below=legend == "below", columns=columns)
+    return Panel(
+        THETAS[share].capitalize(),
+        marks,
+        _iteration_axis(result),
+        Axis("Share", domain=(0, 1) if len(shown) <= 3 else None, zero=True),
+        legend=key_to_curves if legend else None,
+        subtitle=f"The {len(shown)} with the most reads" if len(shown) < history.shape[1] else "",
+        table=lambda _: pd.DataFrame(history, pd.Index(t, name="iteration"), list(result.problem.isoforms)),
+        **options,
+    )
+
+
+def playing(result: Abundance, decimals: int) -> tuple[Any, dict[str, Any]]:
+    """Each frame's iteration, and what the figures that follow the likelihood have in common."""
+    numbers = thinned(result.iterations + 1)
+    values = result.log_likelihood_history
+    captions = [
+        f"Iteration {t}: ln L = {number(values[t], decimals)}, up by {number(_rise(values, t), decimals)}."
+        if t
+        else f"The start: ln L = {number(values[0], decimals)}."
+        for t in numbers
+    ]
+    explain = Explainer(result, numbers.tolist(), decimals)
+    steps = Steps(captions, numbers, focus=[key("likelihood", 0, t) for t in numbers])
+    return numbers, {
+        "steps": steps,
+        "explain": explain,
+        "summary": explain.summary(),
+        "notes": explain.notes(),
+    }
+
+
+def _rise(values: Any, t: int) -> float:
+    """Below the precision of the sum, a difference is only rounding."""
+    rise = values[t] - values[t - 1]
+    return rise if abs(rise) > 1e-14 * abs(values[t]) else 0
+
+
+def convergence(result: Abundance, *, decimals: int = 4) -> Figure:
+    numbers, shared = playing(result, decimals)
+    size: Any = {"width": 215, "height": 210}
+    likelihood = curves(
+        "likelihood",
+        np.log1p(np.arange(result.iterations + 1)),
+        {"ln L": result.log_likelihood_history},
+        _iteration_axis(result),
+        Axis("ln L"),
+        title="The likelihood never falls",
+        cursor=numbers,
+        colors=[palette.INK],
+        table=lambda _: pd.DataFrame({"ln L": result.log_likelihood_history}).rename_axis("iteration"),
+        **size,
+    )
+    panels = [share_curves(result, "read_share", numbers, **size)]
+    panels += [share_curves(result, "molecule_share", numbers, legend="", **size)]
+    return Figure(
+        [*panels, likelihood], sheets=[Sheet("Estimates", lambda _: estimates(result), True)], **shared
+    )
+
+
+def estimates(result: Abundance) -> pd.DataFrame:
+    p = result.problem
+    columns = {
+        "effective length": p.lengths,
+        "reads": result.read_share * p.counts.sum(),
+        "read share": result.read_share,
+        "molecule share": result.molecule_share,
+        "TPM": result.molecule_share * 1e6,
+    }
+    return pd.DataFrame(columns, pd.Index(p.isoforms, name="isoform"))
+
+
+def against(
+    result: Abundance, *, reads: Mapping[str, float], name: str = "reference", decimals: int = 4
+) -> Figure:
+    """Our expected reads against those of another program, by isoform name."""
+    p = result.problem
+    numbers, shared = playing(result, decimals)
+    theirs = np.array([reads.get(isoform, np.nan) for isoform in p.isoforms])
+    ours = result.read_share_history[numbers] * p.counts.sum()
+    ends = [0, np.nanmax([ours.max(), *theirs])]
+    gaps = ours - theirs
+    style: Any = {"size": 11, "key": keys("m", EXPECTED, range(len(theirs))), "tip": p.isoforms}
+    table = estimates(result)[["reads"]].assign(**{name: theirs})
+    axis = Axis(f"Reads, by {name}")
+    reach = max(np.nanmax(abs(gaps[-1])) * 3, 1)
+    difference = Axis(f"EM − {name} (reads)", domain=(-reach, reach))
+    panels = [
+        Panel(
+            f"EM against {name}",
+            [lines(ends, ends, color=palette.MUTED, dash=6, width=1), points(theirs, ours, **style)],
+            axis,
+            Axis("Reads, by EM"),
+            height=250,
+            table=lambda frame: table.assign(reads=ours[frame]),
+        ),
+        Panel(
+            "The difference",
+            [points(theirs, gaps, **style)],
+            axis,
+            difference,
+            height=250,
+            width=350,
+            clip=True,
+        ),
+    ]
+    worst = np.nanargmax(abs(gaps[-1]))
+    shared["summary"] = (
+        f"The largest difference is {number(gaps[-1, worst], decimals)} reads, for {p.isoforms[worst]}."
+    )
+    shared["steps"] = Steps(shared["steps"].captions, numbers)
+    return Figure(panels, focus=key("m", EXPECTED, worst), **shared)

@@ -1,0 +1,99 @@
+"""The E step and the M step of each iteration, as tables."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.em import Abundance, Iteration, molecule_share
+from bioviz.core.errors import InputError
+from bioviz.views.em.convergence import share_curves
+from bioviz.views.em.explain import THETAS, Explainer
+from bioviz.views.kit import (
+    Axis,
+    Figure,
+    Panel,
+    Sheet,
+    Steps,
+    categories,
+    grid,
+    heatmap,
+    key,
+    palette,
+    thinned,
+)
+
+_MOST_ROWS, _MOST_COLUMNS = 8, 4  # past these the tables become a heat map
+_ANIMATED_CELLS = 20_000
+
+
+def steps(result: Abundance, *, decimals: int = 4) -> Figure:
+    p = result.problem
+    if not result.iterations:
+        raise InputError("There are no steps to show. Run at least one iteration.", field="iterations")
+    is_small = len(p.reads) <= _MOST_ROWS and len(p.isoforms) <= _MOST_COLUMNS
+    numbers = 1 + thinned(result.iterations, 100 if is_small else 24)
+    numbers = numbers if p.compatible.size <= _ANIMATED_CELLS else numbers[-1:]
+    explain = Explainer(result, numbers.tolist(), decimals)
+    iterations = [result.iteration(t) for t in numbers]
+    tables = _tables(explain, iterations) if is_small else [_map(result, iterations)]
+    size: Any = (
+        {"width": 700, "height": 90, "legend": "beside"} if is_small else {"width": 250, "height": 200}
+    )
+    curves = share_curves(result, result.start_is, numbers, **size)
+    ambiguous = int(p.compatible.sum(axis=1).argmax())
+    captions = [
+        f"Iteration {t}: split each read by the current θ (E), then add up the parts (M)." for t in numbers
+    ]
+
+    def z_table(frame: int) -> pd.DataFrame:
+        return pd.DataFrame(iterations[frame].z.astype(float), list(p.reads), list(p.isoforms))
+
+    return Figure(
+        [*tables, curves],
+        columns=3,
+        steps=Steps(captions, numbers),
+        explain=explain,
+        focus=key("z", ambiguous, p.compatible[ambiguous].argmax()),
+        summary=explain.summary(),
+        notes=explain.notes(),
+        sheets=[] if is_small else [Sheet("E step", z_table)],
+    )
+
+
+def _tables(explain: Explainer, iterations: list[Iteration]) -> list[Panel]:
+    p = explain.result.problem
+    names = [name if n == 1 else f"{name} ×{n:g}" for name, n in zip(p.reads, p.counts, strict=True)]
+    z = np.array([step.z for step in iterations], object)
+    given = np.array([[explain.theta(step), step.lengths] for step in iterations], object)
+    shares = [[s.counts @ s.z, s.after, molecule_share(s.after, s.lengths)] for s in iterations]
+    tints = np.where(p.compatible, palette.tint(palette.color(range(len(p.isoforms))), 0.22), palette.NONE)
+    new = ["reads", "molecules"]
+    new[not explain.counts_reads] += " θ′"
+    e_rule = "z ∝ θ ÷ l" if explain.counts_reads else "z ∝ θ"
+    m_rule = "θ′ = n ÷ N" if explain.counts_reads else "θ′ ∝ n ÷ l"
+    options: Any = {"decimals": explain.decimals, "height": 135 + 12 * max(len(names) - 3, 0), "width": 380}
+    start = grid("given", given, ["θ", "l"], p.isoforms, title="Given", **options)
+    e = grid(
+        "z",
+        z,
+        names,
+        p.isoforms,
+        title="E step",
+        subtitle=f"{e_rule}; each row sums to 1",
+        color=tints,
+        **options,
+    )
+    m = grid("m", shares, ["n", *new], p.isoforms, title="M step", subtitle=f"n = Σ z; {m_rule}", **options)
+    return [replace(start, subtitle=f"θ: {THETAS[explain.result.start_is]}; l: length"), e, m]
+
+
+def _map(result: Abundance, iterations: list[Iteration]) -> Panel:
+    p = result.problem
+    z = np.where(p.compatible, [step.z.astype(float) for step in iterations], np.nan)
+    x = categories(p.isoforms, angle=-45) if len(p.isoforms) <= 20 else Axis("Isoform")
+    title = "E step: how each class of reads is split"
+    return heatmap(
+        "z", z, x, Axis("Class of reads"), title=title, legend="z", span=(0, 1), width=380, height=210
+    )

@@ -1,0 +1,19 @@
+"""The vocabulary that every figure is drawn in: marks, in panels, in a figure that plays and explains itself."""
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.curves import curves
+from bioviz.views.kit.explanation import Explanation, key, keys, parse
+from bioviz.views.kit.figure import Figure, Sheet, Steps, thinned
+from bioviz.views.kit.graph import Boxes, arrows, links, nodes
+from bioviz.views.kit.grid import grid
+from bioviz.views.kit.heatmap import heatmap
+from bioviz.views.kit.marks import Mark, band, lines, points, rects, segments, text
+from bioviz.views.kit.panel import Axis, ColorBar, Legend, Panel, categories
+from bioviz.views.kit.words import count, from_log, listing, number, shorten, terms, text_width
+
+__all__ = [
+    "Axis", "Boxes", "ColorBar", "Explanation", "Figure", "Legend", "Mark", "Panel", "Sheet", "Steps",
+    "arrows", "band", "categories", "count", "curves", "from_log", "grid", "heatmap", "key", "keys", "lines",
+    "links", "listing", "nodes", "number", "palette", "parse", "points", "rects", "segments", "shorten",
+    "terms", "text", "text_width", "thinned",
+]  # fmt: skip

@@ -1,0 +1,75 @@
+"""One frame of a figure, on white: as an Altair chart, or as a file."""
+
+import textwrap
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.figure import Figure
+from bioviz.views.kit.marks import Mark
+from bioviz.views.kit.spec import Json, Values, config, panel_spec
+
+if TYPE_CHECKING:
+    import altair as alt
+
+FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
+PNG_SCALE = 3
+
+
+def still_spec(figure: Figure, frame: int, selection: str | None = None, caption: str = "") -> Json:
+    """With a `selection`, even an empty one, the spotlight is drawn as on the page."""
+    selected, explanation = ("", None) if selection is None else figure.explained(selection, frame)
+    lit = explanation.inputs if explanation else ()
+    panels, datasets = [], {}
+    for index, panel in enumerate(figure.panels):
+        still = panel.at(frame)
+        name = f"panel{index}_marks"
+        size = {"width": round(panel.width), "height": round(panel.height)}
+        panels.append(panel_spec(still, Values(live=False), name, selected, lit) | size)
+        datasets |= {f"{name}{i}": _records(mark) for i, mark in enumerate(still.marks)}
+    across = figure.columns or len(panels)
+    apart = {"resolve": {"scale": {"fill": "independent", "stroke": "independent"}}, "spacing": 24}
+    rows = [{"hconcat": panels[first : first + across], **apart} for first in range(0, len(panels), across)]
+    spec = {"vconcat": rows, **apart, "datasets": datasets, "config": config("light"), "background": "white"}
+    if caption:
+        width = sum(panel.width + 60 for panel in figure.panels[:across])
+        lines = [
+            line for part in caption.splitlines() for line in textwrap.wrap(part, int(max(width, 420) / 6))
+        ]
+        style = {"fontSize": 12, "fontWeight": "normal", "color": palette.on_white(palette.MUTED), "offset": 16}
+        spec["title"] = {"text": lines, "orient": "bottom", **style}
+    return spec | {"padding": 12, "description": figure.alt_text()}
+
+
+def _records(mark: Mark) -> list[Json]:
+    columns: dict[str, Any] = {"row": range(mark.rows)}
+    for name, values in mark.channels.items():
+        if name in ("color", "stroke"):
+            columns[name] = map(palette.on_white, values)
+        elif values.dtype == object:
+            columns[name] = map(str, values)
+        else:
+            columns[name] = np.where(np.isfinite(values), values.astype(object), np.array(None))
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def altair_chart(figure: Figure, frame: int, selection: str | None = None) -> "alt.VConcatChart":
+    import altair as alt  # slow to import, and no page needs it
+
+    spec = still_spec(figure, frame, selection)
+    datasets = spec.pop("datasets")
+    chart = alt.VConcatChart.from_dict(spec, validate=False)
+    chart.datasets = datasets
+    return chart
+
+
+def image_file(spec: Json, extension: str) -> bytes:
+    import vl_convert
+
+    offline: Json = {"allowed_base_urls": []}
+    if extension == "svg":
+        return vl_convert.vegalite_to_svg(spec, **offline).encode()
+    if extension == "pdf":
+        return vl_convert.vegalite_to_pdf(spec, **offline)
+    return vl_convert.vegalite_to_png(spec, scale=PNG_SCALE, **offline)

@@ -1,0 +1,44 @@
+"""Two figures as one, which play together."""
+
+import textwrap
+from dataclasses import replace
+from itertools import zip_longest
+
+from bioviz.views.kit.figure import Figure
+from bioviz.views.kit.marks import Mark
+from bioviz.views.kit.panel import Panel
+
+
+def side_by_side(pinned: Figure, current: Figure, pinned_settings: str, current_settings: str) -> Figure:
+    """Each panel beside its counterpart. The steps and the explanations are those of the current figure."""
+    steps = current.steps
+    frames = [pinned.frame(steps.number(frame)) for frame in range(len(steps.captions))] if steps else [0]
+    # A run that ended sooner is compared with the whole of the pinned one.
+    frames[-1] = max(frames[-1], pinned.frame() if not steps or steps.start == -1 else 0)
+    left = [
+        replace(
+            _labelled(panel, "Pinned", pinned_settings),
+            marks=[_unclickable(mark) for mark in panel.marks],
+            frames=[panel.own_frame(frame) for frame in frames],
+            brush=False,
+        )
+        for panel in pinned.panels
+    ]
+    right = [_labelled(panel, "Now", current_settings) for panel in current.panels]
+    blank = Panel("", [], width=1, height=1)
+    panels = [panel for pair in zip_longest(left, right, fillvalue=blank) for panel in pair]
+    summary = f"Pinned: {pinned_settings}. {pinned.summary}\nNow: {current_settings}. {current.summary}"
+    if not pinned_settings and not current_settings:
+        summary = "The two sides are the same so far. Change a setting."
+    return replace(current, panels=panels, columns=2, summary=summary)
+
+
+def _labelled(panel: Panel, side: str, settings: str) -> Panel:
+    subtitle = textwrap.shorten(settings, max(int(panel.width / 6), 50), placeholder=" …")
+    return replace(
+        panel, title=f"{side}: {panel.title}".removesuffix(": "), subtitle=subtitle or panel.subtitle
+    )
+
+
+def _unclickable(mark: Mark) -> Mark:
+    return Mark(mark.kind, {name: values for name, values in mark.channels.items() if name != "key"})

@@ -1,0 +1,170 @@
+"""A table of clickable cells: DP tables with their back pointers, distance matrices, counts."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.explanation import keys
+from bioviz.views.kit.graph import arrows
+from bioviz.views.kit.marks import Channel, Mark, rects, text
+from bioviz.views.kit.panel import Panel
+from bioviz.views.kit.words import number, shorten, text_width
+
+Cell = tuple[int, int]
+LARGEST_FONT, SMALLEST_FONT = 17, 8
+
+
+def grid(
+    name: str,
+    values: Any,
+    rows: Sequence[Any],
+    columns: Sequence[Any],
+    *,
+    title: str,
+    subtitle: str = "",
+    decimals: int = 4,
+    write: Callable[[Any], str] | None = None,
+    color: Channel = palette.NONE,
+    since: Channel = 0,
+    until: Channel = None,
+    pointers: Sequence[tuple[Cell, Cell]] | None = None,
+    path: Sequence[Cell] = (),
+    path_since: Channel = 0,
+    first: Cell = (0, 0),
+    width: float = 860,
+    height: float = 320,
+) -> Panel:
+    """`values` and `color` are rows × columns, or frames × rows × columns. Cell (i, j) has the key name:i:j.
+
+    A cell of None, NaN or "" is blank. `since` and `until` give the frames in which each value stands. Each of
+    `pointers` is drawn from its cell back to a predecessor; `path` is picked out, cell k from frame
+    `path_since[k]`. A window onto a larger table gives its top left cell as `first`, which shifts only the keys.
+    The type shrinks until the table fits `width` × `height`. A label with a line break takes two lines.
+    """
+    shape = len(rows), len(columns)
+    cells = np.asarray(values, object)
+    i, j = np.indices(shape).reshape(2, -1)
+
+    def flat(channel: Channel, kind: type = object) -> Any:
+        array = np.asarray(channel, kind)
+        return np.broadcast_to(array, array.shape[:-2] + shape).reshape(*array.shape[:-2], len(i))
+
+    def written(value: Any) -> str:
+        return "" if value is None else write(value) if write else number(value, decimals)
+
+    labels = np.frompyfunc(written, 1, 1)(flat(cells))
+    row_labels = [shorten(str(row).replace("\n", " "), 22) for row in rows]
+    heads = [[shorten(line, 16) for line in str(column).split("\n")[:2]] for column in columns]
+    layout = _Layout(set(labels.ravel()), row_labels, heads, pointers is not None, width, height)
+    x, y = layout.center(i, j)
+    cell_keys = np.where(labels == "", "", keys(name, i + first[0], j + first[1]))
+    start, stop = flat(since, float), flat(np.inf if until is None else until, float)
+    timing: Any = {"since": start, "until": stop}
+    on_path = np.array(path, int).reshape(-1, 2)
+    marks = [
+        rects(*layout.box(i, j), color=palette.NONE, stroke=palette.FAINT, radius=3),
+        rects(*layout.box(*on_path.T), color=palette.tint(palette.SKY, 0.4), radius=3, since=path_since),
+        rects(*layout.box(i, j), color=flat(color), radius=3, key=cell_keys, **timing),
+        text(x, y, labels, size=layout.font, key=cell_keys, **timing),
+        *layout.headers(row_labels, heads),
+    ]
+    if pointers is not None:
+        marks += _pointers(layout, pointers, path, path_since, start.reshape(shape), name, first)
+
+    def table(frame: int) -> pd.DataFrame:
+        now = cells[min(frame, len(cells) - 1)] if cells.ndim == 3 else cells
+        shown = zip(flat(now), (start <= frame) & (frame < stop), strict=True)
+        entries = [(written(v) if write else _plain(v)) if visible else None for v, visible in shown]
+        heading = [str(column).replace("\n", " ") for column in columns]
+        return pd.DataFrame(np.array(entries, object).reshape(shape), [str(row) for row in rows], heading)
+
+    return Panel(title, marks, width=layout.width, height=layout.height, subtitle=subtitle, table=table)
+
+
+def _plain(value: Any) -> Any:
+    """A spreadsheet would read 5/9 as a date."""
+    return float(value) if isinstance(value, Fraction) else value
+
+
+class _Layout:
+    """Cell sizes and places in pixels, at the largest type that fits."""
+
+    def __init__(
+        self,
+        labels: set[str],
+        rows: list[str],
+        heads: list[list[str]],
+        gaps: bool,
+        width: float,
+        height: float,
+    ) -> None:
+        # All in units of the font size.
+        widest = max((text_width(label, 1) for label in sorted(labels, key=len)[-30:]), default=1)
+        head = max((text_width(line, 1) for lines in heads for line in lines), default=1)
+        left = max((text_width(row, 1.05) for row in rows), default=0) + 0.8
+        gap = (1.5, 0.95) if gaps else (0.2, 0.2)
+        cell = max(widest + 0.8, 2.1), 1.6 if gaps else 2.0
+        upright = max(cell[0], head + 0.4 - gap[0])
+        # Long headings over short numbers are turned, unless there is room for them.
+        self.slanted = upright > cell[0] * 1.3 and (left + len(heads) * (upright + gap[0])) * 13 > width
+        cell = cell if self.slanted else (upright, cell[1])
+        top = head * 0.75 + 1 if self.slanted else max(map(len, heads), default=1) * 1.2 + 0.4
+        across, down = left + len(heads) * (cell[0] + gap[0]), top + len(rows) * (cell[1] + gap[1])
+        self.font = font = float(np.clip(min(width / across, height / down), SMALLEST_FONT, LARGEST_FONT))
+        self.left, self.top = left * font, top * font
+        self.half = cell[0] * font / 2, cell[1] * font / 2
+        self.pitch = (cell[0] + gap[0]) * font, (cell[1] + gap[1]) * font
+        self.width, self.height = (across - gap[0]) * font + 2, (down - gap[1]) * font + 2
+
+    def center(self, i: Any, j: Any) -> tuple[Any, Any]:
+        return self.left + self.half[0] + j * self.pitch[0], self.top + self.half[1] + i * self.pitch[1]
+
+    def box(self, i: Any, j: Any) -> tuple[Any, Any, Any, Any]:
+        x, y = self.center(i, j)
+        return x - self.half[0], y - self.half[1], x + self.half[0], y + self.half[1]
+
+    def headers(self, rows: list[str], heads: list[list[str]]) -> list[Mark]:
+        x, y = self.center(np.arange(len(rows)), np.arange(len(heads)))
+        style: Any = {"size": self.font, "bold": True}
+        turn: Any = {"angle": -45, "align": "left"} if self.slanted else {}
+        lower = [" ".join(lines) if self.slanted else lines[-1] for lines in heads]
+        upper = ["" if self.slanted or len(lines) < 2 else lines[0] for lines in heads]
+        return [
+            text(self.left - self.font / 2, y, rows, align="right", **style),
+            text(x, self.top - self.font * 0.85, lower, **style, **turn),
+            text(x, self.top - self.font * 2.05, upper, size=self.font * 0.85, color=palette.MUTED),
+        ]
+
+
+def _pointers(
+    layout: _Layout,
+    pointers: Sequence[tuple[Cell, Cell]],
+    path: Sequence[Cell],
+    path_since: Channel,
+    since: Any,
+    name: str,
+    first: Cell,
+) -> list[Mark]:
+    """Every pointer in grey, and again in bold where it joins two neighbours on the path."""
+    place = {tuple(cell): k for k, cell in enumerate(path)}
+    steps = [(a, b) for a, b in pointers if abs(place.get(tuple(a), -9) - place.get(tuple(b), -5)) == 1]
+    picked = np.broadcast_to(path_since, len(path))
+    bold_since = [max(picked[place[tuple(a)]], picked[place[tuple(b)]]) for a, b in steps]
+    i, j, i2, j2 = np.array([*pointers, *steps], int).reshape(-1, 4).T
+    bold = np.arange(len(i)) >= len(pointers)
+    (x, y), (x2, y2) = layout.center(i, j), layout.center(i2, j2)
+    across, down = np.sign(j2 - j), np.sign(i2 - i)
+    dx = across * (layout.half[0] + 1)
+    dy = down * np.where(across == 0, layout.half[1] + 1, layout.half[1] * 0.85)
+    return arrows(
+        *(x + dx, y + dy, x2 - dx, y2 - dy),
+        color=np.where(bold, palette.BLUE, palette.MUTED),
+        width=np.where(bold, 3, 1.3) * min(layout.font / 15, 1),
+        head=np.where(bold, 10, 7) * min(layout.font / 15, 1),
+        since=np.maximum(since[i, j], [0] * len(pointers) + bold_since),
+        reveals=keys(name, i + first[0], j + first[1]),
+    )

@@ -1,0 +1,127 @@
+"""One plot: marks, two axes and a legend."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.marks import Mark
+from bioviz.views.kit.words import shorten
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    _: KW_ONLY
+    # Without one, the axis spans every frame, so it never jumps. High to low reverses it.
+    domain: Span | None = None
+    zero: bool = False
+    log: bool = False
+    integer: bool = False
+    ticks: dict[float, str] | None = None
+    angle: int = 0
+    grid: bool = True
+    hidden: bool = False
+    opposite: bool = False  # on top, or on the right
+
+
+def categories(labels: Sequence[Any], title: str = "", *, reverse: bool = False, **options: Any) -> Axis:
+    """An axis with the labels at 0, 1, 2, ... `reverse` puts the first on top of a y axis."""
+    ends = (-0.5, len(labels) - 0.5)
+    ticks = {float(place): shorten(label, 24) for place, label in enumerate(labels)}
+    return Axis(title, domain=(ends[1], ends[0]) if reverse else ends, ticks=ticks, grid=False, **options)
+
+
+@dataclass(frozen=True)
+class Legend:
+    """Colours default to `palette.color(0, 1, ...)`. The shape "stroke" is a line, which may have a dash."""
+
+    labels: Sequence[Any]
+    title: str = ""
+    _: KW_ONLY
+    colors: Any = None
+    shapes: Any = "circle"
+    dashes: Any = 0
+    below: bool = False
+    columns: int = 0
+
+    def swatches(self) -> dict[str, list[Any]]:
+        size = len(self.labels)
+        colors = palette.color(range(size)) if self.colors is None else self.colors
+        styles = {"color": colors, "shape": self.shapes, "dash": self.dashes}
+        each = {name: np.broadcast_to(np.asarray(style), size).tolist() for name, style in styles.items()}
+        return {"label": [shorten(label, 34) for label in self.labels], **each}
+
+
+@dataclass(frozen=True)
+class ColorBar:
+    title: str
+    low: float
+    high: float
+    ramp: str = "sequential"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Without axes, positions are pixels from the top left. Axes, title and legend add to the size."""
+
+    title: str
+    marks: Sequence[Mark]
+    x: Axis | None = None
+    y: Axis | None = None
+    _: KW_ONLY
+    width: float = 380
+    height: float = 280
+    legend: Legend | ColorBar | None = None
+    subtitle: str = ""
+    equal: bool = False  # a unit is as long on x as on y
+    clip: bool = False  # cut marks at the axes' ends
+    brush: bool = False  # dragging sets the lesson's `brush` to x0,y0,x1,y1
+    table: Callable[[int], pd.DataFrame] | None = None  # what it shows at a frame, for CSV and LaTeX
+    frames: Sequence[int] | None = None  # its own frame for each of the figure's, where they differ
+
+    def own_frame(self, frame: int) -> int:
+        return frame if self.frames is None else self.frames[frame]
+
+    def at(self, frame: int) -> "Panel":
+        """One frame, on the axes that span them all."""
+        x, y = self.domains()
+        return replace(
+            self,
+            marks=[mark.at(self.own_frame(frame)) for mark in self.marks],
+            x=self.x and replace(self.x, domain=x),
+            y=self.y and replace(self.y, domain=y),
+            frames=None,
+        )
+
+    def domains(self) -> tuple[Span, Span]:
+        x = self._span(self.x, "x") if self.x else (0, self.width)
+        y = self._span(self.y, "y") if self.y else (self.height, 0)
+        if self.equal:
+            per_pixel = max(abs(x[1] - x[0]) / self.width, abs(y[1] - y[0]) / self.height)
+            return _widened(x, per_pixel * self.width), _widened(y, per_pixel * self.height)
+        return x, y
+
+    def _span(self, axis: Axis, name: str) -> Span:
+        if axis.domain and axis.domain[0] != axis.domain[1]:
+            return axis.domain
+        places = [
+            m.channels[end].ravel() for m in self.marks for end in (name, name + "2") if end in m.channels
+        ]
+        values = np.concatenate([[0.0] if axis.zero else [], *places])
+        values = np.log10(values[values > 0]) if axis.log else values
+        values = values[np.isfinite(values)]
+        low, high = (values.min(), values.max()) if len(values) else (0, 0)
+        margin = (high - low) * 0.04 if high - low > 1e-12 * abs(high) else abs(high) * 0.05 or 1
+        low = low if axis.zero and low == 0 else low - margin
+        return (10.0**low, 10.0 ** (high + margin)) if axis.log else (low, high + margin)
+
+
+def _widened(span: Span, length: float) -> Span:
+    middle, half = sum(span) / 2, np.copysign(length / 2, span[1] - span[0])
+    return middle - half, middle + half

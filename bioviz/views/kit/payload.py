@@ -1,0 +1,66 @@
+"""A figure, packed for the browser. ui/web/panel.js unpacks it."""
+
+import base64
+import json
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.figure import Figure
+from bioviz.views.kit.marks import Mark
+from bioviz.views.kit.panel import Panel
+from bioviz.views.kit.spec import Json, Values, config, panel_spec
+
+_THEMES = {name: {"colors": colors, "config": config(name)} for name, colors in palette.THEMES.items()}
+
+
+def pack(figure: Figure) -> str:
+    steps = figure.steps
+    return json.dumps(
+        {
+            "panels": [_panel(panel) for panel in figure.panels],
+            "columns": figure.columns or len(figure.panels),
+            "captions": list(steps.captions) if steps else [],
+            "numbers": [steps.number(frame) for frame in range(len(steps.captions))] if steps else [],
+            "focus": list(steps.focus) if steps and steps.focus else None,
+            "opensOnLast": bool(steps and steps.start == -1),
+            "summary": figure.summary,
+            "block": figure.block,
+            "alt": figure.alt_text(),
+            "explains": figure.explain is not None,
+            "themes": _THEMES,
+        },
+        allow_nan=False,
+    )
+
+
+def _panel(panel: Panel) -> Json:
+    values = Values(live=True)
+    spec = panel_spec(panel, values, "marks")
+    del values.signals["selected"], values.signals["lit"]
+    return {
+        "spec": spec,
+        "signals": values.signals,
+        "size": [round(panel.width), round(panel.height)],
+        "marks": [_mark(mark) for mark in panel.marks],
+        "frames": None if panel.frames is None else list(panel.frames),
+        "brush": panel.brush,
+    }
+
+
+def _mark(mark: Mark) -> Json:
+    columns = {name: _column(values) for name, values in mark.channels.items() if name != "reveals"}
+    return {"rows": mark.rows, "columns": columns}
+
+
+def _column(values: NDArray[Any]) -> Json:
+    """Raw bytes, since writing and parsing decimal digits costs more than drawing."""
+    column: Json = {"shape": values.shape}
+    flat = values.ravel()
+    if values.dtype == object:
+        codes, labels = pd.factorize(flat, use_na_sentinel=False)
+        flat, column["labels"] = codes.astype("<i4"), [str(label) for label in labels]
+    return column | {"bytes": base64.b64encode(flat.tobytes()).decode()}

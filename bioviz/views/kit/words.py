@@ -1,0 +1,76 @@
+"""Numbers and names as they are written on the page."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+LONGEST_DENOMINATOR = 9999
+
+
+def number(value: Any, decimals: int = 4) -> str:
+    """Short fractions stay exact. Small numbers keep their leading digits, so nothing positive reads as 0."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Integral):
+        written = f"{int(value):,}" if abs(int(value)) > 9999 else str(int(value))
+    elif isinstance(value, Fraction) and value.denominator <= LONGEST_DENOMINATOR:
+        written = str(value)
+    else:
+        written = _decimal(float(value), decimals)
+    return written.replace("-", "−")
+
+
+def _decimal(value: float, decimals: int) -> str:
+    size = abs(value)
+    if not math.isfinite(value):
+        return "" if math.isnan(value) else "∞" if value > 0 else "-∞"
+    if size == 0:
+        return "0"
+    if size < 1e-4 or size >= 1e12:
+        mantissa, exponent = f"{value:.{decimals}e}".split("e")
+        return f"{_trimmed(mantissa)}e{int(exponent)}"
+    if size < 0.01 or round(size, decimals) == 0:
+        return f"{value:.{max(decimals, 1)}g}"
+    return _trimmed(f"{value:{',' if size > 9999 else ''}.{decimals}f}")
+
+
+def _trimmed(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def from_log(ln: float, decimals: int = 4) -> str:
+    """A number given by its natural log, also where a float would overflow or round to 0."""
+    if abs(ln) < 600 or not math.isfinite(ln):
+        return number(math.exp(ln), decimals)
+    exponent, rest = divmod(ln / math.log(10), 1)
+    return f"{number(10**rest, decimals)}e{int(exponent)}".replace("-", "−")
+
+
+def terms(parts: Sequence[str], sign: str = "+", most: int = 6) -> str:
+    """A sum or a product, with the middle of a long one left out."""
+    if len(parts) <= most:
+        return f" {sign} ".join(parts).replace("+ −", "− ")
+    return f"{terms([*parts[: most - 2], '…', parts[-1]], sign, most)} ({len(parts):,} terms)"
+
+
+def listing(names: Iterable[Any], most: int = 5) -> str:
+    every = [str(name) for name in names]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def shorten(name: Any, most: int = 18) -> str:
+    """Cut the middle, since names in one file tend to differ at their ends."""
+    whole = str(name)
+    tail = (most - 1) // 2
+    return whole if len(whole) <= most else f"{whole[: most - 1 - tail]}…{whole[len(whole) - tail :]}"
+
+
+def text_width(label: str, size: float = 14) -> float:
+    """Roughly, in pixels."""
+    return size * sum(0.72 if c.isupper() or c in "mw…" else 0.3 if c in " .,/il" else 0.57 for c in label)

@@ -1,0 +1,143 @@
+"""A real server and a real Chromium, for the browser tests, the benchmarks and the gallery."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+CHROMIUM = os.environ.get("BIOVIZ_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+BIOVIZ = [sys.executable, "-m", "bioviz.ui.launcher", "--no-browser", "--port", "{port}"]
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log_file: object
+
+    def log(self):
+        self.log_file.seek(0)
+        return self.log_file.read()
+
+
+@contextmanager
+def serving(command=BIOVIZ, cwd=None, **environment):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    with tempfile.TemporaryFile("a+") as log:
+        arguments = [part.replace("{port}", str(port)) for part in command]
+        environment = os.environ | {"BIOVIZ_WARM_UP": "0"} | environment
+        process = subprocess.Popen(arguments, cwd=cwd, env=environment, stdout=log, stderr=log)
+        server = Server(f"http://127.0.0.1:{port}", process, log)
+        try:
+            _wait_for(server)
+            yield server
+        finally:
+            process.terminate()
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+def _wait_for(server):
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline and server.process.poll() is None:
+        try:
+            return _DIRECT.open(f"{server.url}/_stcore/health", timeout=5).close()
+        except OSError:
+            time.sleep(0.02)
+    raise RuntimeError(f"The server did not start:\n{server.log()}")
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One browser context on one server, keeping every console error and request."""
+
+    def __init__(self, browser, server, size=(1280, 720), theme="light"):
+        self.server = server
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
+        self.context.set_default_timeout(180_000)
+        self.page = self.context.new_page()
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on("console", self._logged)
+        self.context.on("request", lambda request: self.requests.append(request.url))
+
+    def _logged(self, message):
+        # On a deep link Streamlit probes for a base path, and one of its two guesses is a 404.
+        if message.type == "error" and "_stcore" not in message.location["url"]:
+            self.errors.append(message.text)
+
+    def open(self, stem, query=""):
+        query = query if isinstance(query, str) else urlencode(query)
+        self.page.goto(f"{self.server.url}/{stem}?{query}")
+        return self.settle()
+
+    def settle(self):
+        """Wait until Python has finished, and the figure, if there is one, shows what Python sent."""
+        self.page.wait_for_function(
+            """() => {
+                const app = document.querySelector('[data-testid=stApp]'), figure = document.querySelector('.bioviz')
+                const isDone = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1, [data-testid=stException]')
+                  && !document.querySelector('[data-testid=stSkeleton]')
+                  && (figure ? figure.dataset.settled === 'true' : !document.querySelector('.st-key-figure'))
+                window.calmSince = isDone ? window.calmSince || performance.now() : 0
+                return isDone && performance.now() - window.calmSince > 350 && !(window.calmSince = 0)
+            }""",
+            polling=40,
+        )
+        return self
+
+    @property
+    def figure(self):
+        return self.page.locator(".bioviz")
+
+    def picture(self):
+        return self.page.eval_on_selector_all(".bioviz canvas", "all => all.map(c => c.toDataURL()).join()")
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name).first.click()
+        return self.settle()
+
+    def click_mark(self, key):
+        """Click where the figure drew the mark with this key."""
+        self.page.locator(".bioviz-panels").scroll_into_view_if_needed()
+        x, y = self.page.evaluate(
+            """key => {
+                for (const { panel } of document.querySelectorAll('.bioviz-panel')) {
+                  const item = panel.items().findLast(item => item.datum.key === key)
+                  if (!item) continue
+                  const { x1, x2, y1, y2 } = item.bounds, box = panel.canvas.getBoundingClientRect()
+                  const isPath = item.mark.marktype === 'line'
+                  const [x, y] = isPath ? panel.outside(item.x, item.y) : panel.outside((x1 + x2) / 2, (y1 + y2) / 2)
+                  return [box.left + x, box.top + y]
+                }
+                throw new Error(`No mark has the key ${key}.`)
+            }""",
+            key,
+        )
+        self.page.mouse.click(x, y)
+        return self.settle()
+
+    def faults(self):
+        crashed = self.page.locator("[data-testid=stException]").count()
+        return self.errors + ([self.server.log()[-3000:]] if crashed else [])

@@ -1,0 +1,201 @@
+"""What every lesson owes its users, checked without a browser. A lesson joins by being in the catalog."""
+
+import itertools
+import json
+import math
+import re
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+from bioviz import InputError
+from bioviz.ui import FAILURE, REAL, Choice, Number, Stops, Toggle, code_tab, codec
+from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.lesson import holds
+from bioviz.ui.view import View
+from bioviz.views.kit.chart import altair_chart
+from bioviz.views.kit.tables import csv_text
+
+pytestmark = pytest.mark.parametrize("stem", CATALOG)
+
+
+def views(stem, examples=None):
+    lesson = load(stem)
+    for example in examples or lesson.every_example:
+        for tab in lesson.open_tabs(lesson.settings(example=example)):
+            yield View(stem, lesson.values(example=example, tab=tab.key))
+
+
+def keys_on_screen(figure, frame):
+    found = []
+    for panel in figure.panels:
+        for mark in panel.at(frame).marks:
+            keys = [key for key in mark.channels.get("key", ()) if key]
+            found += [f"{key}:0:0" for key in keys] if mark.kind == "image" else keys
+    return list(dict.fromkeys(found))
+
+
+def assert_drawn(view):
+    figure = view.figure
+    assert sum(mark.rows for panel in figure.panels for mark in panel.at(view.frame).marks), "blank figure"
+    assert figure.summary, "no alt text"
+    words = " ".join([figure.summary, view.caption(), *view.notes()])
+    assert not re.search(r"\bnan\b|np\.(float|int)", words), words
+    assert json.loads(view.packed())["panels"]
+
+
+def test_it_has_guidance_real_data_and_code(stem):
+    lesson = load(stem)
+    assert 3 <= len(lesson.tries) <= 5
+    assert {REAL, FAILURE} <= {example.kind for example in lesson.examples}
+    assert all(data.sample_text() for data in lesson.inputs)
+    assert all("def " in code_tab.source(function) for part in lesson.code for function in part.functions)
+    shown_on = {tab for item in (*lesson.controls, *lesson.actions) for tab in item.tabs}
+    assert shown_on <= {tab.key for tab in lesson.tabs}
+
+
+def test_every_tab_of_every_example_draws_and_explains_its_numbers(stem):
+    rng = np.random.default_rng(0)
+    for view in views(stem):
+        where = view.values["example"], view.values["tab"]
+        assert_drawn(view)
+        figure = view.figure
+        last = len(figure.steps.captions) - 1 if figure.steps else 0
+        for frame in {0, last // 2, last}:
+            keys = keys_on_screen(figure, frame)
+            for key in map(str, rng.choice(keys, min(len(keys), 12), replace=False)):
+                explanation = figure.explain(key, frame)
+                assert explanation, (where, key, frame)
+                assert not (isinstance(explanation.value, float) and math.isnan(explanation.value)), (
+                    where,
+                    key,
+                )
+                assert not re.search(
+                    r"\bnan\b|np\.(float|int)", " ".join([*explanation.lines(), explanation.note])
+                )
+        assert keys_on_screen(figure, last) or keys_on_screen(figure, 0), f"nothing to click on {where}"
+        assert all(csv_text(sheet.table(view.frame).head(20)) for sheet in figure.every_sheet())
+        assert all(write() for write in figure.files.values())
+
+
+def test_try_this_links_draw_what_they_ask_for(stem):
+    lesson = load(stem)
+    for attempt in lesson.tries:
+        view = View(stem, lesson.values(**attempt.values))
+        assert_drawn(view)
+        assert lesson.tab(view.settings).key == view.values["tab"], attempt.label
+
+
+def test_a_link_restores_every_example(stem):
+    lesson = load(stem)
+    for changes in [{"example": key} for key in lesson.every_example] + [t.values for t in lesson.tries]:
+        values = lesson.values(**changes)
+        query, left_out = codec.link(lesson, values)
+        assert (codec.decode(lesson, dict(parse_qsl(query, keep_blank_values=True))), left_out) == (
+            (values, []),
+            [],
+        )
+
+
+def test_the_snippet_reproduces_the_main_figure(stem):
+    lesson = load(stem)
+    for example in lesson.every_example:
+        first = lesson.open_tabs(lesson.settings(example=example))[0]
+        view = View(stem, lesson.values(example=example, tab=first.key))
+        notebook = {}
+        exec(code_tab.snippet(view), notebook)
+        assert notebook["chart"].datasets == altair_chart(view.figure, view.frame).datasets, example
+    assert notebook["chart"].to_dict(validate=True)["vconcat"]
+
+
+def ends(control, settings):
+    match control:
+        case Number():
+            return control.bounds(settings)
+        case Stops():
+            return control.values[0], control.values[-1]
+        case Toggle():
+            return False, True
+        case Choice():
+            options = list(control.labels(settings))
+            return options if len(options) < 6 else (options[0], options[-1])
+    return ()
+
+
+def sweep(stem, examples):
+    """Each control at its ends, on each tab that it bears on: a figure or a message, never a traceback."""
+    drawn = 0
+    for view in views(stem, examples):
+        lesson = view.lesson
+        controls = [lesson.by_key[key] for key in view.described() if key != "example"] + [
+            lesson.by_key["decimals"]
+        ]
+        for control in (control for control in controls if holds(control.when, view.settings)):
+            for value in ends(control, view.settings):
+                try:
+                    assert_drawn(View(stem, view.values | {control.key: value}))
+                    drawn += 1
+                except InputError as error:
+                    assert len(str(error)) > 15
+                except Exception as error:
+                    error.add_note(
+                        f"{view.values['example']}, {view.values['tab']}: {control.key} = {value!r}"
+                    )
+                    raise
+    assert drawn
+
+
+def test_controls_at_their_ends_on_the_opening_example(stem):
+    sweep(stem, [load(stem).examples[0].key])
+
+
+@pytest.mark.slow
+def test_controls_at_their_ends_on_the_other_examples(stem):
+    sweep(stem, list(load(stem).every_example)[1:])
+
+
+def damaged(text, rng):
+    pieces = ["", "\n", " ", "-1", "0", "1e308", "nan", "x", "<b>", ",", "\t", ">", "é", "1/0", "9" * 30]
+    start = rng.integers(len(text) + 1)
+    return text[:start] + rng.choice(pieces) + text[start + rng.choice([0, 1, 1, 3, len(text)]) :]
+
+
+def test_damaged_input_gives_a_figure_or_a_message(stem):
+    lesson, rng = load(stem), np.random.default_rng(1)
+    starts = [view.values for view in views(stem, ["own"])]
+    typed = [control.key for control in lesson.controls if isinstance(starts[0][control.key], str)]
+    typed = [key for key in typed if not isinstance(lesson.by_key[key], Choice)]
+    outcomes = set()
+    for values, key, _ in itertools.product(starts, typed, range(max(60 // len(starts) // len(typed), 2))):
+        text = damaged(values[key], rng)
+        try:
+            assert_drawn(View(stem, values | {key: text})) if "nan" not in text else None
+            outcomes.add("figure")
+        except InputError:
+            outcomes.add("message")
+        except Exception as error:
+            error.add_note(f"{values['tab']}: {key} = {text!r}")
+            raise
+    assert outcomes == {"figure", "message"}
+
+
+def test_practice_problems_are_fresh_and_have_worked_answers(stem):
+    lesson = load(stem)
+    assert bool(lesson.practice) == (stem not in ("tsne", "logistic", "suffix_tree", "blast"))
+    statements = set()
+    for variant in range(1, 41) if lesson.practice else ():
+        view = View(stem, lesson.values(**lesson.practice.problem(np.random.default_rng(variant))))
+        statements.add(lesson.practice.statement(view.settings))
+        questions = lesson.practice.questions(view.settings)
+        assert 3 <= len(questions) <= 24
+        for question in questions:
+            assert view.figure.shows(question.key, question.frame), (variant, question)
+            answer = view.figure.explain(question.key, question.frame)
+            assert answer.worked or answer.formula
+            assert (
+                answer.value in answer.options
+                if isinstance(answer.value, str)
+                else math.isfinite(answer.value)
+            )
+    assert len(statements) >= 36 or not lesson.practice
