@@ -23,9 +23,9 @@ _MODULES = {
     "algorithms.logistic": ["logistic_regression"],
     "algorithms.naive_bayes": ["naive_bayes"],
     "algorithms.hmm": ["HMM", "MarkovChain", "log_odds"],
-    "algorithms.alignment": ["align"],
+    "algorithms.alignment": ["align", "penalty_map"],
     "algorithms.phylogeny": ["sequence_distances", "upgma", "neighbor_joining"],
-    "algorithms.suffix_tree": ["SuffixTree"],
+    "algorithms.suffix_tree": ["SuffixTree", "assemble"],
     "algorithms.blast": ["blast"],
 }
 _HOME = {name: module for module, names in _MODULES.items() for name in names}
