@@ -61,7 +61,13 @@ def fit(s: Settings) -> LogisticFit:
 
 @stage
 def ranked(s: Settings) -> list[str]:
-    return design(s).ranked()
+    names = design(s).ranked()
+    return names if len(names) <= 300 else names[:150] + names[-150:]
+
+
+def others(s: Settings) -> list[str]:
+    across = s.across
+    return [name for name in ranked(s)[::-1] if name != across]
 
 
 @stage
@@ -79,7 +85,7 @@ from bioviz.algorithms.classification import design_matrices, prepare
 
 table = {s.code("table")}
 {PREPARATION.code(s)}
-design = design_matrices(data, {s.positive!r}, standardize={s.standardize})
+design = bv.design_matrices(data, {s.positive!r}, standardize={s.standardize})
 fit = bv.logistic_regression(*design.train, test=design.test, {arguments(recipe(s))})
 print(fit.stopped, fit.weights, fit.log_likelihood, fit.predictions(fit.test or fit.train).accuracy)
 chart = bv.plot(fit, per_row={s.per_row}, step={s.step}, decimals={s.decimals})
@@ -126,8 +132,7 @@ LESSON = Lesson(
         Choice("positive", "Class to predict", "", classes, when=lambda s: not is_yes_or_no(s)),
         Choice("across", "Feature across", "", ranked, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2,
                help="This tab fits two features alone, with the intercept."),
-        Choice("up", "Feature up", "", lambda s: [name for name in ranked(s)[::-1] if name != s.across],
-               tabs=["boundary"], when=lambda s: len(ranked(s)) > 2),
+        Choice("up", "Feature up", "", others, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2),
         *PREPARATION.controls(PROMOTERS["table"], sample(200, seed=2), sample(80, seed=3)),
         Toggle("standardize", "Standardize each feature", False, more=True),
         Toggle("safe_rate", "Take a safe rate from the data", False, more=True),

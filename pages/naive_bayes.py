@@ -108,8 +108,7 @@ def notes(s: Settings) -> list[str]:
 
 
 def snippet(s: Settings) -> str:
-    clusters = "from bioviz.algorithms.classification.clusters import with_clusters\n" * s.cluster
-    source = f"with_clusters({s.code('table')}, {s.k}, seed={s.seed})" if s.cluster else s.code("table")
+    source = f"bv.with_clusters({s.code('table')}, {s.k}, seed={s.seed})" if s.cluster else s.code("table")
     return f"""
 from bioviz.algorithms.classification import prepare
 {clusters}

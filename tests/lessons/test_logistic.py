@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
+from bioviz.pages.logistic import LESSON, fit, pair_fit
 from scipy.special import expit
 
 import bioviz as bv
 from bioviz.inputs.simulated.logistic import promoters
-from bioviz.pages.logistic import LESSON, fit, pair_fit
 from bioviz.ui import Upload
 from bioviz.views.logistic.weights import meaning
 

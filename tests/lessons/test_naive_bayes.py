@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from bioviz.pages.naive_bayes import LESSON, logistic, model
 
 import bioviz as bv
-from bioviz.pages.naive_bayes import LESSON, logistic, model
 
 
 def figure(**changes):
@@ -98,7 +98,8 @@ def test_a_typed_sequence_is_classified():
 
 
 @pytest.mark.parametrize(
-    ("query", "message"), [("1, 2", "Give 3 values"), ("1, x, 3", "marker B needs a number"), ("1 1/0 2", "not 1/0")]
+    ("query", "message"),
+    [("1, 2", "Give 3 values"), ("1, x, 3", "marker B needs a number"), ("1 1/0 2", "not 1/0")],
 )
 def test_a_bad_row_is_named_beside_its_box(query, message):
     with pytest.raises(bv.InputError, match=message) as caught:

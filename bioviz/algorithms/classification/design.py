@@ -1,6 +1,6 @@
 """Prepared rows as the matrix of numbers that logistic regression takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from bioviz.algorithms.classification.preparation import Dataset
 from bioviz.core import checks, limits
 
 INTERCEPT = "intercept"
+ONE_HOT_CELLS = replace(limits.TABLE_CELLS, scope="a table once its text is one-hot encoded")
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ def design_matrices(data: Dataset, positive: str | None = None, *, standardize: 
         codes, categories = pd.factorize(column, sort=True)
         seen = np.unique(codes[:n])
         names += [f"{name} = {category}" for category in np.asarray(categories)[seen]]
-        limits.TABLE_CELLS.check(len(features) * len(names), "features")
+        ONE_HOT_CELLS.check(len(features) * len(names), "features")
         blocks.append(codes[:, None] == seen)
     if not numeric.all():
         notes.append(
