@@ -32,7 +32,7 @@ def test_merges_equal_scipys(linkage, metric, n):
 @pytest.mark.parametrize("linkage", LINKAGES)
 def test_every_merge_joins_a_closest_pair_on_a_grid_full_of_ties(linkage):
     points = np.random.default_rng(0).integers(0, 7, (46, 2)).astype(float)
-    result = bv.hierarchical(points, linkage=linkage, choices=dict.fromkeys(range(45), 3))
+    result = bv.hierarchical(points, linkage=linkage, choices=dict.fromkeys(range(45), 1))
     stages = {stage.step: stage for stage in result.stages}
     members = {i: [i] for i in range(46)}
     for step, (a, b, height, _) in enumerate(result.merges):

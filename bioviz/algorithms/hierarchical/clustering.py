@@ -18,7 +18,7 @@ from bioviz.core.checks import Floats, Ints
 METRICS = ("euclidean", "correlation")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Hierarchy:
     points: Floats
     names: tuple[str, ...]

@@ -30,5 +30,5 @@ def best_pairs(criterion: Floats) -> tuple[Pair, ...]:
 
 
 def choose(ties: tuple[Pair, ...], choice: int) -> Pair:
-    """Counting wraps round, so a choice stays valid when an earlier one changes the later ties."""
-    return ties[choice % len(ties)]
+    """An earlier choice can undo a later tie, so a pair that is not there gives way to the first."""
+    return ties[choice] if choice in range(len(ties)) else ties[0]

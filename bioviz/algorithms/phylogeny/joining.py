@@ -27,7 +27,7 @@ def neighbor_joining(distances: Any, *, choices: Mapping[int, int] | None = None
     nodes = max(2 * n - 2, 3)
     parent, length = np.full(nodes, -1), np.zeros(nodes)
     node, first = np.arange(n), np.arange(n)  # of the cluster in each row: its node and its first taxon
-    stages = []
+    stages: list[Stage] = []
     for step, m in enumerate(range(n, 2, -1)):  # m clusters are left, in the first m rows
         progress.report("Joining neighbors", n**3 - m**3, n**3)
         u = total[:m] / (m - 2)  # u_i = Σ_k d(i, k) / (m − 2)
@@ -44,6 +44,8 @@ def neighbor_joining(distances: Any, *, choices: Mapping[int, int] | None = None
         node[i], first[i] = n + step, min(first[i], first[j])
         node[j], first[j] = node[m - 1], first[m - 1]
     # One branch connects the last two clusters. Between two lone taxa, it is written as two halves.
+    ends = tuple(node[first[:2].argsort()].tolist())
+    stages.append(Stage(n - 2, ends, d[:2, :2].copy(), ((0, 1),), (0, 1)))
     last = [v for v in node[:2] if v != nodes - 1]
     parent[last], length[last] = nodes - 1, d[0, 1] / len(last)
     length[np.abs(length) <= 1e-4 * ROUNDING * given.max()] = 0  # rounding is not a negative branch

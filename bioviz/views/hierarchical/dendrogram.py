@@ -1,0 +1,160 @@
+"""A dendrogram, coloured by its cut. Beyond a few hundred leaves, the small subtrees become blocks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.hierarchical import Hierarchy
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Mark,
+    Panel,
+    Sheet,
+    count,
+    key,
+    keys,
+    listing,
+    number,
+    palette,
+    rects,
+    segments,
+    shorten,
+    text_width,
+)
+from bioviz.views.trees.branches import Order, elbows
+
+LINKAGE_NAMES = {"single": "Single", "complete": "Complete", "average": "Average", "ward": "Ward"}
+MEANINGS = {
+    "single": "the distance of the nearest two members",
+    "complete": "the distance of the farthest two members",
+    "average": "the mean distance between members",
+    "ward": "√(2 × the rise in the sum of squares)",
+}
+MOST_BRANCHES = 200
+_orders: "WeakKeyDictionary[Hierarchy, Order]" = WeakKeyDictionary()
+
+
+def children_of(result: Hierarchy) -> list[list[int]]:
+    return [[]] * len(result.points) + result.merges[:, :2].astype(int).tolist()
+
+
+@dataclass(frozen=True)
+class Cut:
+    result: Hierarchy
+    k: int
+    name: str = "height"  # of its nodes' keys
+
+    @cached_property
+    def order(self) -> Order:
+        if self.result not in _orders:  # it outlasts the moves of the cut
+            _orders[self.result] = Order.of(children_of(self.result))
+        return _orders[self.result]
+
+    @cached_property
+    def labels(self) -> Ints:
+        return self.result.cut(self.k)
+
+    @cached_property
+    def roots(self) -> Ints:
+        """The top node of each cluster."""
+        return pd.unique(self.result.tops(self.k)[: len(self.labels)])
+
+    @property
+    def height(self) -> float:
+        """Midway between the last merge kept and the first one undone."""
+        heights = np.append(self.result.height, self.result.height[-1] * 1.06)
+        return float(heights[-self.k - 1] + heights[-self.k]) / 2
+
+    def colors(self, nodes: Ints) -> Any:
+        inside = nodes <= len(self.result.parent) - self.k
+        return np.where(
+            inside, palette.color(self.labels[self.order.leaves[self.order.first[nodes]]]), palette.INK
+        )
+
+    def branching(self, root: int) -> Ints:
+        """The highest merges in a subtree."""
+        order, nodes = self.order, np.arange(len(self.labels), root + 1)
+        within = (order.first[nodes] >= order.first[root]) & (order.end[nodes] <= order.end[root])
+        return nodes[within][-MOST_BRANCHES:]
+
+    def marks(self, root: int, level: Floats, *, upright: bool, born: Any = None) -> list[Mark]:
+        """`born` gives the frame in which each node is made."""
+        result, order, forks = self.result, self.order, self.branching(root)
+        nodes = result.merges[forks - len(self.labels), :2].astype(int).ravel()
+        above = result.parent[nodes]
+        width = 2.5 if len(nodes) < 40 else 1.2
+        style: Any = {"width": width, "key": keys(self.name, above), "since": born and born(above)}
+        marks = elbows(
+            nodes, result.parent, level, order.place, upright=upright, color=self.colors(above), **style
+        )
+        folded = nodes[(nodes >= len(self.labels)) & ~np.isin(nodes, forks)]
+        levels, places = (level[0], level[folded]), (order.first[folded] - 0.5, order.end[folded] - 0.5)
+        (x, x2), (y, y2) = (places, levels) if upright else (levels, places)
+        style = {"key": keys(self.name, folded), "since": born and born(folded), "opacity": 0.45}
+        return [rects(x, y, x2, y2, color=self.colors(folded), **style), *marks]
+
+    def panel(
+        self, title: str, width: float, height: float, born: Any = None, under: Any = (), over: Any = ()
+    ) -> Panel:
+        result, n = self.result, len(self.labels)
+        marks = self.marks(2 * n - 2, result.height, upright=True, born=born)
+        line = segments(-0.5, self.height, n - 0.5, self.height, color=palette.MUTED, dash=6)
+        names = [shorten(result.names[leaf], 12) for leaf in self.order.leaves] if n * 13 <= width else []
+        crowded = max(map(text_width, names), default=0) + 3 > width / n
+        ticks = {float(place): name for place, name in enumerate(names)}
+        x = Axis(
+            "" if names else count(n, "row"),
+            domain=(-0.5, n - 0.5),
+            ticks=ticks,
+            angle=-90 * crowded,
+            grid=False,
+        )
+        unit = "distance" if result.metric == "euclidean" else "1 − r"
+        y = Axis(f"Height ({unit})", domain=(0, result.height[-1] * 1.08 or 1), grid=False)
+        return Panel(title, [*under, *marks, line, *over], x, y, width=width, height=height)
+
+    def explain(self, node: int, lit: str = "point") -> Explanation:
+        result, n = self.result, len(self.labels)
+        a, b = (self.order.members(int(child)) for child in result.merges[node - n, :2])
+        sides = " against ".join(listing((result.names[i] for i in side), 3) for side in (a, b))
+        inputs = [key(lit, i) for i in self.order.members(node)] if result.size[node] <= 200 else []
+        name = f"Height of merge {node - n + 1:,}"
+        return Explanation(name, MEANINGS[result.linkage], "", result.height[node], inputs, f"{sides}.")
+
+    def summary(self, decimals: int) -> str:
+        sizes = np.sort(np.bincount(self.labels))[::-1]
+        cut = f"The cut at height {number(self.height, decimals)}"
+        said = f"{cut} gives {count(self.k, 'cluster')}, of size {listing(sizes, 6)}."
+        tied = " It runs through tied merges: the later ones are undone, and another choice is as good."
+        return said + tied * self.result.cut_is_tied(self.k)
+
+    def notes(self) -> list[str]:
+        result = self.result
+        notes = [f"{LINKAGE_NAMES[result.linkage]} linkage: a merge's height is {MEANINGS[result.linkage]}."]
+        if result.linkage == "ward" and result.metric != "euclidean":
+            notes.append("That holds for Euclidean distance only; here Ward's update is applied to 1 − r.")
+        if len(result.merges) > MOST_BRANCHES:
+            notes.append(
+                f"The {MOST_BRANCHES} highest merges are drawn, and the subtrees below them as blocks."
+            )
+        return notes
+
+    def sheets(self) -> list[Sheet]:
+        result, n = self.result, len(self.labels)
+
+        def clusters(_: int) -> pd.DataFrame:
+            return pd.DataFrame({"cluster": self.labels + 1}, pd.Index(result.names, name="row"))
+
+        def merges(_: int) -> pd.DataFrame:
+            names = np.array([*result.names, *(f"#{step}" for step in range(1, n))], object)
+            first, second = names[result.merges[:, :2].astype(int).T]
+            columns = {"first": first, "second": second, "height": result.height[n:], "size": result.size[n:]}
+            return pd.DataFrame(columns, pd.RangeIndex(1, n, name="step"))
+
+        return [Sheet("Clusters", clusters), Sheet("Merges", merges)]

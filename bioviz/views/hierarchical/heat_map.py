@@ -1,0 +1,210 @@
+"""The clustered heat map: every row in the dendrogram's order, and one cluster opened beside it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.hierarchical import Hierarchy, agreement
+from bioviz.core import checks
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.hierarchical.dendrogram import Cut
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Mark,
+    Panel,
+    Sheet,
+    count,
+    heatmap,
+    number,
+    palette,
+    parse,
+    rects,
+    shorten,
+    text,
+    text_width,
+)
+
+_HEIGHT, _TREE_WIDTH, _STRIP, _GROUP_WIDTH = 310, 90, 9, 18
+_MOST_NAMED, _MOST_GROUPS = 27, 10
+
+
+@dataclass(frozen=True)
+class _Map:
+    cut: Cut
+    values: Floats
+    columns: Ints  # in the order drawn
+    groups: Sequence[str] | None
+    legend: str
+
+    def panel(self, name: str, root: int, title: str, width: float, with_legend: bool) -> Panel:
+        """The axes count rows and columns. The tree and the labels stand beyond the image's edges."""
+        cut, m = self.cut, len(self.columns)
+        rows, top = cut.order.members(root), cut.order.first[root] - 0.5
+        names = [shorten(cut.result.names[row], 20) for row in rows] if len(rows) <= _MOST_NAMED else []
+        size, groups = min(14, 1.05 * _HEIGHT / len(rows)), self._group_names
+        strip = 4 + _GROUP_WIDTH * len(groups)
+        margin = strip + _STRIP + 6 + max([22, *(text_width(label, size) for label in names)])
+        width = min(width, _TREE_WIDTH + margin + 90 * m)
+        pixel = m / max(width - _TREE_WIDTH - margin, 40)
+        level = -pixel * (2 + (_TREE_WIDTH - 4) * cut.result.height / (cut.result.height[root] or 1))
+        group_x = m + pixel * (2 + _GROUP_WIDTH * (np.arange(len(groups)) + 0.5))
+        y = top + 0.5 + np.arange(len(names))
+        over = [
+            *cut.marks(root, level, upright=False),
+            self._group_marks(rows, top, group_x, pixel),
+            *self._clusters(root, m + strip * pixel, pixel, numbered=not names),
+            text(m + (strip + _STRIP + 4) * pixel, y, names, align="left", size=size),
+        ]
+        ticks = self._ticks(m / pixel) | {
+            x: shorten(group, 12) for x, group in zip(group_x, groups, strict=True)
+        }
+        crowded = bool(groups) or max(map(text_width, ticks.values()), default=0) + 4 > 1 / pixel
+        across = Axis(self._column_title(), domain=(0, m), ticks=ticks, angle=-90 * crowded, grid=False)
+        panel = heatmap(
+            name,
+            self.values[rows][:, self.columns],
+            across,
+            Axis(domain=(top + len(rows), top), hidden=True),
+            title=title,
+            subtitle=count(len(rows), "row") + ", averaged where they share a pixel" * (len(rows) > 700),
+            legend=self.legend if with_legend else None,
+            over=over,
+            width=width,
+            height=_HEIGHT,
+            table=lambda _: self.table(rows),
+            **self._scale(),
+        )
+        return replace(panel, x=replace(across, domain=(-_TREE_WIDTH * pixel, m + margin * pixel)))
+
+    def table(self, rows: Ints) -> pd.DataFrame:
+        result = self.cut.result
+        names = pd.Index([result.names[row] for row in rows], name="row")
+        return pd.DataFrame(result.points[rows], names, list(result.columns))
+
+    def explain(self, root: int, i: int, j: int) -> Explanation:
+        result, row, column = self.cut.result, self.cut.order.members(root)[i], self.columns[j]
+        group = "" if self.groups is None else f" Known group: {self.groups[row]}."
+        name, note = (
+            f"{result.names[row]}, {result.columns[column]}",
+            f"In cluster {self.cut.labels[row] + 1}.",
+        )
+        formula = "" if self.values is result.points else "value − the column's mean"
+        return Explanation(name, formula, "", self.values[row, column], note=note + group)
+
+    def _scale(self) -> dict[str, Any]:
+        """A few extreme values must not wash out the rest."""
+        sample = self.values[:: max(self.values.size // 20_000, 1)]
+        low, high = np.percentile(sample, (2, 98) if sample.size > 200 else (0, 100))
+        if low < 0 < high and min(-low, high) > max(-low, high) / 5:
+            return {"ramp": "diverging", "span": (-max(-low, high), max(-low, high))}
+        return {"ramp": "sequential", "span": (low, high)}
+
+    @cached_property
+    def _group_names(self) -> list[str]:
+        names = [] if self.groups is None else sorted(set(self.groups))
+        return names if len(names) <= _MOST_GROUPS else []
+
+    def _group_marks(self, rows: Ints, top: float, group_x: Floats, pixel: float) -> Mark:
+        """Each known group has a column of its own, filled in beside its rows."""
+        group = (
+            np.searchsorted(self._group_names, np.asarray(self.groups)[rows]) if len(group_x) else rows[:0]
+        )
+        starts = np.flatnonzero(np.diff(group, prepend=-1))
+        x, half, ends = (
+            group_x[group[starts]],
+            pixel * (_GROUP_WIDTH / 2 - 2),
+            np.append(starts, len(group))[1:],
+        )
+        return rects(x - half, top + starts, x + half, top + ends, color=palette.INK, width=0)
+
+    def _clusters(self, root: int, x: float, pixel: float, numbered: bool) -> list[Mark]:
+        order = self.cut.order
+        clusters = np.unique(self.cut.labels[order.members(root)])
+        roots, (first, end) = self.cut.roots[clusters], (order.first[root], order.end[root])
+        y, y2 = np.clip([order.first[roots], order.end[roots]], first, end) - 0.5
+        tips = [f"Cluster {cluster + 1}" for cluster in clusters]
+        numbers = np.where(
+            ((y2 - y) * _HEIGHT / (end - first) > 10) & numbered, (clusters + 1).astype(str), ""
+        )
+        return [
+            rects(x, y, x + _STRIP * pixel, y2, color=palette.color(clusters), tip=tips),
+            text(x + (_STRIP + 4) * pixel, (y + y2) / 2, numbers, align="left", size=13, bold=True),
+        ]
+
+    def _ticks(self, width: float) -> dict[float, str]:
+        names = self.cut.result.columns
+        return (
+            {j + 0.5: shorten(names[c], 10) for j, c in enumerate(self.columns)}
+            if len(names) * 6 <= width
+            else {}
+        )
+
+    def _column_title(self) -> str:
+        reordered = (np.diff(self.columns) < 0).any()
+        return count(len(self.columns), "column") + ", in their own dendrogram's order" * bool(reordered)
+
+
+def heat_map(
+    result: Hierarchy,
+    *,
+    k: int = 1,
+    cluster: int | None = None,
+    around: int | None = None,
+    groups: Sequence[str] | None = None,
+    columns: Hierarchy | None = None,
+    centered: bool = False,
+    decimals: int = 4,
+) -> Figure:
+    """A `cluster` can be opened, or the small subtree `around` a row; both count from 0.
+
+    `groups` are known classes, and `columns` is a clustering of the columns.
+    """
+    cut, m = Cut(result, k), len(result.columns)
+    values = result.points - result.points.mean(0) if centered else result.points
+    order = np.arange(m) if columns is None else Cut(columns, 1).order.leaves
+    drawing = _Map(cut, values, order, groups, "Value − column mean" if centered else "Value")
+    roots = {"all": len(result.parent) - 1}
+    summary, sheets = cut.summary(decimals), cut.sheets()
+    if cluster is None and around is None:
+        panels = [drawing.panel("all", roots["all"], "All rows", 780, True)]
+    else:
+        roots["one"], title = _opened(cut, cluster, around)
+        panels = [
+            drawing.panel("all", roots["all"], "All rows", 350, False),
+            drawing.panel("one", roots["one"], title, 440, True),
+        ]
+        members = cut.order.members(roots["one"])
+        sheets.append(Sheet(title, lambda _: drawing.table(members), shown=m <= 30))
+    if groups is not None:
+        match = agreement(cut.labels + 1, groups)
+        summary += f" Adjusted Rand index against the known groups: {number(round(match.adjusted_rand, 2))}."
+        counts = pd.DataFrame(match.counts, pd.Index(match.rows, name="cluster"), list(match.columns))
+        sheets.append(Sheet("Clusters against known groups", lambda _: counts, shown=True))
+
+    def explain(mark_key: str, _: int) -> Explanation | None:
+        match parse(mark_key):
+            case ("height", node):
+                return cut.explain(node)
+            case (name, i, j):
+                return drawing.explain(roots[name], i, j)
+        return None
+
+    notes = [*cut.notes(), *["The colors stop at the 2nd and 98th percentiles."] * (values.size > 200)]
+    return Figure(panels, summary=summary, notes=notes, explain=explain, sheets=sheets)
+
+
+def _opened(cut: Cut, cluster: int | None, around: int | None) -> tuple[int, str]:
+    result = cut.result
+    if around is None:
+        cluster = checks.whole(cluster, "cluster", 0, cut.k - 1)
+        return int(cut.roots[cluster]), f"Cluster {cluster + 1}"
+    node = checks.whole(around, "around", 0, len(result.names) - 1)
+    while result.parent[node] >= 0 and result.size[result.parent[node]] <= _MOST_NAMED:
+        node = int(result.parent[node])
+    return node, f"Around {shorten(result.names[around], 24)}, in cluster {cut.labels[around] + 1}"

@@ -1,0 +1,104 @@
+"""The rows as points in a plane: as they are, or on their first two principal components."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bioviz.algorithms.hierarchical import Hierarchy
+from bioviz.algorithms.scaling import zscore_rows
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Mark,
+    Panel,
+    keys,
+    listing,
+    number,
+    palette,
+    points,
+    shorten,
+    text,
+)
+
+_MOST_POINTS, _MOST_NAMED = 700, 12
+
+
+@dataclass(frozen=True)
+class Plane:
+    result: Hierarchy
+    rows: Ints  # those drawn
+    xy: Floats
+    titles: Sequence[str]
+
+    @classmethod
+    def of(cls, result: Hierarchy) -> "Plane":
+        n, columns = result.points.shape
+        rows = np.linspace(0, n - 1, min(n, _MOST_POINTS)).round().astype(int)
+        x = result.points[rows] if result.metric == "euclidean" else zscore_rows(result.points[rows])
+        titles = [*map(shorten, result.columns), ""]
+        if columns > 2:
+            x = x - x.mean(0)
+            x = x @ np.linalg.eigh(x.T @ x)[1][:, :-3:-1] if columns < len(x) else _from_rows(x)
+            titles = ["PC 1", "PC 2"]
+        return cls(result, rows, np.column_stack([x, np.zeros(len(x))])[:, :2], titles[:2])
+
+    @property
+    def extent(self) -> float:
+        return float(np.ptp(self.xy, axis=0).max()) or 1.0
+
+    def panel(
+        self,
+        title: str,
+        labels: Ints,
+        width: float,
+        height: float,
+        *,
+        name: str = "point",
+        under: Sequence[Mark] = (),
+        **options: Any,
+    ) -> Panel:
+        x, y = self.xy.T
+        few, names = len(x) <= _MOST_NAMED, [self.result.names[row] for row in self.rows]
+        style: Any = {"color": palette.color(labels[self.rows]), "shape": palette.shape(labels[self.rows])}
+        size = 12 if few else 7 if len(x) < 200 else 4.5
+        marks = [*under, points(x, y, size=size, key=keys(name, self.rows), tip=names, **style)]
+        if few:
+            marks.append(text(x, y, [shorten(name, 9) for name in names], dy=-14, bold=True))
+        margin = self.extent * (0.2 if few else 0.08)
+        spans = [(values.min() - margin, values.max() + margin) for values in (x, y)]
+        across, up = (
+            Axis(t, domain=span, hidden=not t, grid=False) for t, span in zip(self.titles, spans, strict=True)
+        )
+        return Panel(title, marks, across, up, width=width, height=height, equal=True, **options)
+
+    def outline(self, members: Ints, margin: float) -> Floats:
+        """A loop around some rows: in each direction, a little beyond the farthest of them."""
+        inside = np.zeros(len(self.result.points), bool)
+        inside[members] = True
+        xy = self.xy[inside[self.rows]]
+        angles = np.linspace(0, 2 * np.pi, 25 if len(self.rows) <= _MOST_NAMED else 13)
+        directions = np.column_stack([np.cos(angles), np.sin(angles)])
+        directions[-1] = directions[0]
+        return xy[(xy @ directions.T).argmax(0)] + margin * self.extent * directions if len(xy) else xy
+
+    def explain(self, row: int, labels: Ints, decimals: int) -> Explanation:
+        values = self.result.points[row]
+        shown = listing((number(value, decimals) for value in values), 6)
+        return Explanation(self.result.names[row], "", f"({shown})", f"cluster {labels[row] + 1}")
+
+    def notes(self) -> list[str]:
+        n, columns = self.result.points.shape
+        sample = [f"{len(self.rows)} of the {n:,} rows are drawn as points; all are clustered."]
+        projected = [
+            f"The plane is the first two principal components (PC); distances use all {columns:,} columns."
+        ]
+        return sample * (n > len(self.rows)) + projected * (columns > 2)
+
+
+def _from_rows(x: Floats) -> Floats:
+    """The same components from the smaller matrix, where there are more columns than rows."""
+    variances, vectors = np.linalg.eigh(x @ x.T)
+    return (vectors * np.sqrt(np.abs(variances)))[:, :-3:-1]

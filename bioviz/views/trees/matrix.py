@@ -1,0 +1,138 @@
+"""The distance matrix, shrinking from merge to merge. The merged cluster's distances form a new row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.hierarchical.stages import KEPT_CLUSTERS, Stage
+from bioviz.views.kit import Mark, Panel, Sheet, grid, key, palette, text
+from bioviz.views.trees.history import History, cell
+
+_WINDOW = 7  # rows drawn of a matrix that is too large: the pair and those nearest to it
+_LARGEST_ZOOM = 1.3
+
+
+@dataclass
+class Board:
+    """The cells of one stage: a row for each cluster and one for the new one, and any further columns."""
+
+    rows: list[int]  # of the stage's matrix
+    columns: list[str]
+    values: Any
+    keys: Any
+    colors: Any
+    late: Any  # cells that wait for the merge
+    best: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, history: History, stage: Stage, most: int, extra: tuple[str, ...] = ()) -> "Board":
+        rows = list(range(len(stage.clusters)))
+        if len(rows) > most:
+            nearest = np.argsort(stage.distances[list(stage.pair)].min(0), kind="stable").tolist()
+            rows = sorted(list(dict.fromkeys([*stage.pair, *nearest]))[:_WINDOW])
+        nodes, following = [stage.clusters[row] for row in rows], history.kept.get(stage.step + 1)
+        shape = len(rows) + bool(following), len(rows) + len(extra)
+        values, keys, colors = (np.full(shape, blank, object) for blank in (None, "", palette.NONE))
+        late, new = np.zeros(shape, bool), len(history.names) + stage.step
+        for j, node in enumerate(nodes):
+            values[j, j] = 0
+            for i in range(j + 1, len(rows)):
+                values[i, j], keys[i, j] = stage.distances[rows[i], rows[j]], cell(nodes[i], node)
+            if following and rows[j] not in stage.pair:
+                values[-1, j], keys[-1, j] = history.distance(following, new, node), cell(new, node)
+                colors[-1, j], late[-1, j] = palette.tint(palette.GREEN), True
+        best = [(rows.index(j), rows.index(i)) for i, j in stage.ties if i in rows and j in rows]
+        return cls(rows, [*map(history.label, nodes), *extra], values, keys, colors, late, best)
+
+
+def shrinking_matrix(
+    history: History, board: Callable[[Stage], Board], title: str, subtitle: str, width: float, height: float
+) -> Panel:
+    grids = {stage.step: _grid(history, stage, board(stage), width, height - 20) for stage in history.stages}
+    across, down = np.max([(200, 1), *((panel.width, panel.height) for panel in grids.values())], axis=0)
+    zoom = min(width / across, (height - 20) / down, _LARGEST_ZOOM)
+    width = float(min(max(across * zoom, 300), width))
+    layers = zip(*(panel.marks for panel in grids.values()), strict=True)
+    marks = [_zoomed(_stacked(layer), zoom) for layer in layers]
+    if history.stages and history.stages[0].step:
+        waiting = f"Shown once {KEPT_CLUSTERS} clusters are left"
+        until = history.frame(history.stages[0].step + 0.5)
+        marks.append(text(width / 2, height / 2, waiting, color=palette.MUTED, until=until))
+
+    def table(frame: int) -> pd.DataFrame:
+        stage = history.stage_at(frame)
+        draw = stage and grids[stage.step].table
+        return draw(frame) if draw else pd.DataFrame()
+
+    return Panel(title, marks, width=width, height=height, subtitle=subtitle, table=table)
+
+
+def whole_matrix(history: History, title: str, values: Callable[[Stage], Any], shown: bool = False) -> Sheet:
+    """Every row of the step on screen, also where the figure has room for only some."""
+
+    def table(frame: int) -> pd.DataFrame:
+        if (stage := history.stage_at(frame)) is None:
+            return pd.DataFrame()
+        labels = list(map(history.label, stage.clusters))
+        return pd.DataFrame(values(stage), labels, labels)
+
+    return Sheet(title, table, shown)
+
+
+def _grid(history: History, stage: Stage, board: Board, width: float, height: float) -> Panel:
+    merged = int(history.frame(stage.step + 1))
+    rows = [*board.columns[: len(board.rows)], "new"][: len(board.values)]
+    panel = grid(
+        "cell",
+        board.values,
+        rows,
+        board.columns,
+        title="",
+        decimals=history.decimals,
+        color=board.colors,
+        since=np.where(board.late, merged, 0),
+        path=board.best,
+        path_since=merged,
+        width=width,
+        height=height,
+    )
+    hidden = len(stage.clusters) - len(board.rows)
+    remark = f"and {hidden} farther clusters" if hidden else ""
+    marks = [*panel.marks, text(panel.width, panel.height + 12, remark, align="right", color=palette.MUTED)]
+    renamed = {key("cell", *place): name for place, name in np.ndenumerate(board.keys)} | {"": ""}
+    filled = np.not_equal(board.values, np.array(None)).ravel()
+
+    def in_its_frames(mark: Mark) -> Mark:
+        channels = mark.channels | {"until": np.asarray(merged + 1.0)}
+        channels["since"] = np.maximum(channels.get("since", 0), merged - 1)
+        if "key" in channels:
+            channels["key"] = np.array([renamed[name] for name in channels["key"]], object)
+        if mark.rows == filled.size:  # one row a cell: leave out the blank ones
+            channels = {name: values[filled] if values.ndim else values for name, values in channels.items()}
+        return Mark(mark.kind, channels)
+
+    return replace(panel, marks=list(map(in_its_frames, marks)))
+
+
+def _zoomed(mark: Mark, zoom: float) -> Mark:
+    lengths = {"x", "y", "x2", "y2", "size"} & mark.channels.keys()
+    return Mark(mark.kind, mark.channels | {name: mark.channels[name] * zoom for name in lengths})
+
+
+def _stacked(marks: tuple[Mark, ...]) -> Mark:
+    """One mark with the rows of several that are alike."""
+    sizes = [mark.rows for mark in marks]
+
+    def joined(name: str) -> Any:
+        parts = [np.asarray(mark.channels[name]) for mark in marks]
+        if all(part.ndim == 0 and part == parts[0] for part in parts):
+            return parts[0]
+        whole = np.empty(sum(sizes), object if parts[0].dtype == object else float)
+        for part, end, size in zip(parts, np.cumsum(sizes), sizes, strict=True):
+            whole[end - size : end] = part
+        return whole
+
+    return Mark(marks[0].kind, {name: joined(name) for name in marks[0].channels})

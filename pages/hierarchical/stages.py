@@ -1,0 +1,130 @@
+"""From the settings of the hierarchical clustering lesson to its results."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+import bioviz as bv
+from bioviz.algorithms.hierarchical import Hierarchy
+from bioviz.algorithms.scaling import constant_rows
+from bioviz.core import limits
+from bioviz.core.checks import Ints
+from bioviz.inputs.notes import counted, listed
+from bioviz.inputs.tables import numeric_rows
+from bioviz.ui import Builtin, Settings, stage
+from bioviz.views.trees.history import chosen
+
+_MOST_GROUPS = 30
+
+
+@dataclass(frozen=True)
+class Prepared:
+    points: pd.DataFrame
+    groups: list[str] | None
+    notes: list[str]
+
+
+@stage
+def group_columns(s: Settings) -> dict[str, str]:
+    """The columns that could hold known classes: a few words or whole numbers."""
+    words = s.table.select_dtypes(exclude="float").iloc[:, :200]
+    few = [name for name in words if words[name].nunique() <= min(_MOST_GROUPS, len(words) - 1)]
+    return {"": "None"} | {name: name for name in few}
+
+
+def needs_spread(s: Settings) -> bool:
+    return s.scale == "rows" or s.metric == "correlation"
+
+
+def _known_groups(s: Settings, column: pd.Series) -> pd.Series:
+    if s.stored("table") == Builtin("leukemia") and s.groups == "AML":
+        return column.map({0: "ALL", 1: "AML"})
+    return column.map(lambda value: "unknown" if pd.isna(value) else str(value).removesuffix(".0"))
+
+
+@stage
+def prepared(s: Settings) -> Prepared:
+    rows = numeric_rows(s.table)
+    points, notes = rows.values.drop(columns=s.groups, errors="ignore"), list(rows.notes)
+    groups = (
+        _known_groups(s, (rows.values if s.groups in rows.values else rows.labels)[s.groups])
+        if s.groups
+        else None
+    )
+    if needs_spread(s) and (constant := constant_rows(points)).any():
+        if constant.all():
+            remedy = "Use Euclidean distance on the values as given."
+            raise bv.InputError(f"Every row is constant, so it has no z-scores and no correlation. {remedy}")
+        rows_named = (
+            f"{counted(int(constant.sum()), 'constant row')}: {listed(points.index[constant].tolist())}"
+        )
+        notes.append(f"Set aside {rows_named}.")
+        points, groups = points[~constant], None if groups is None else groups[~constant]
+    if s.scale == "rows":
+        points = pd.DataFrame(bv.zscore_rows(points), points.index, points.columns)
+        notes.append("Each row is scaled to mean 0 and variance 1, with n as the divisor.")
+    if len(points) < 2:
+        raise bv.InputError("Clustering needs two or more rows.", field="table")
+    limits.HIERARCHICAL_POINTS.check(len(points), "table")
+    return Prepared(points, None if groups is None else groups.tolist(), notes)
+
+
+@stage
+def clustered(s: Settings, linkage: str) -> Hierarchy:
+    return bv.hierarchical(
+        prepared(s).points, linkage=linkage, metric=s.metric, choices=chosen(s.stored("ties"))
+    )
+
+
+def run(s: Settings) -> Hierarchy:
+    return clustered(s, s.linkage)
+
+
+@stage
+def clustered_columns(s: Settings) -> Hierarchy | None:
+    if not s.order_columns:
+        return None
+    points = prepared(s).points
+    return bv.hierarchical((points - points.mean() if s.centered else points).T, linkage="ward")
+
+
+@stage
+def kmeans_labels(s: Settings) -> Ints:
+    """Between z-scored rows, Euclidean distance ranks pairs as correlation does."""
+    points = prepared(s).points
+    return bv.kmeans(bv.zscore_rows(points) if s.metric == "correlation" else points, s.k, seed=s.seed).labels
+
+
+def row_found(s: Settings) -> int | None:
+    """The shortest name that holds the text searched for."""
+    if not (wanted := s.find.strip().lower()):
+        return None
+    matches = [(len(name), row) for row, name in enumerate(run(s).names) if wanted in name.lower()]
+    if not matches:
+        raise bv.InputError(f"No row's name contains {s.find.strip()}.", field="find")
+    return min(matches)[1]
+
+
+def snippet(s: Settings) -> str:
+    lines = [
+        "from bioviz.inputs.tables import numeric_rows",
+        "",
+        f"points = numeric_rows({s.code('table')}).values",
+    ]
+    if s.groups:
+        lines.append(f"points = points.drop(columns={s.groups!r}, errors='ignore')")
+    if needs_spread(s):
+        lines = [
+            "from bioviz.algorithms.scaling import constant_rows",
+            *lines,
+            "points = points[~constant_rows(points)]",
+        ]
+    if s.scale == "rows":
+        lines.append("points.iloc[:] = bv.zscore_rows(points)")
+    choices = f", choices={chosen(s.ties)}" if s.ties else ""
+    return "\n".join([
+        *lines,
+        f"result = bv.hierarchical(points, linkage={s.linkage!r}, metric={s.metric!r}{choices})",
+        f"print(result.merges, result.cut({s.k}))",
+        f"chart = bv.plot(result, k={s.k}, step={s.step}, decimals={s.decimals})",
+    ])  # fmt: skip

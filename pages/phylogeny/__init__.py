@@ -1,0 +1,163 @@
+"""Phylogeny: UPGMA, neighbor joining and parsimony."""
+
+from collections.abc import Callable
+
+from bioviz.algorithms import phylogeny as ph
+from bioviz.ui import (
+    Choice,
+    Data,
+    Lesson,
+    Multi,
+    Number,
+    Practice,
+    Question,
+    Settings,
+    Slider,
+    Stops,
+    Tab,
+    Toggle,
+    Try,
+)
+from bioviz.views import phylogeny as views
+from bioviz.views.kit import Figure
+from bioviz.views.phylogeny.joining import CRITERIA, joins_to_work_out
+from bioviz.views.trees.merges import to_work_out
+
+from . import stages
+from .code import CODE
+from .examples import ALIGNMENT, CLOCK, EXAMPLES, TRAITS, problem
+from .stages import characters, rooted, run
+
+NAMES = {"upgma": "UPGMA", "nj": "Neighbor joining"}
+SOURCES = {"distances": "Distances", "aligned": "Aligned sequences", "traits": "A table of traits"}
+ROOTINGS = {"none": "Unrooted", "outgroup": "On an outgroup", "midpoint": "At the midpoint"}
+ON_DISTANCES, ROOTABLE = ["upgma", "nj", "trees", "tests", "parsimony"], ["trees", "parsimony", "bootstrap"]
+
+
+def source_is(*sources: str) -> Callable[[Settings], bool]:
+    return lambda s: s.source in sources
+
+
+def tie_picker(method: str) -> Multi:
+    def others(s: Settings) -> dict[str, str]:
+        return views.history_of(run(s, method)).other_choices()
+
+    return Multi(
+        f"{method}_ties",
+        "At a tie, join instead",
+        (),
+        others,
+        placeholder="The first pair",
+        tabs=[method],
+        when=others,
+    )
+
+
+def steps(s: Settings, method: str) -> Figure:
+    criterion = s.criterion if method == "nj" else "u"
+    return views.steps(run(s, method), criterion=criterion, decimals=s.decimals, preview=not s.practice)
+
+
+def both_trees(s: Settings) -> Figure:
+    return views.both_trees(
+        run(s, "upgma"), run(s, "nj"), tree=rooted(s, run(s, "nj").tree), decimals=s.decimals
+    )
+
+
+def tests(s: Settings) -> Figure:
+    return views.conditions(*stages.tests(s), rank=s.rank - 1, decimals=s.decimals)
+
+
+def site_distances(s: Settings) -> Figure:
+    return views.site_distances(stages.differences(s), decimals=s.decimals)
+
+
+def traits(s: Settings) -> Figure:
+    return views.traits(ph.conflicts(characters(s), zero_ancestor=s.zero_ancestor))
+
+
+def parsimony(s: Settings) -> Figure:
+    return views.parsimony(
+        *stages.parsimonies(s), titles=list(NAMES.values()), trait=s.trait - 1 if s.trait else None
+    )
+
+
+def bootstrap(s: Settings) -> Figure:
+    result = stages.bootstrap(s)
+    return views.supported_tree(result, tree=rooted(s, result.phylogeny.tree), decimals=s.decimals)
+
+
+def statement(s: Settings) -> str:
+    task = {
+        "upgma": "Run UPGMA. At each step, name the pair that joins and find the new cluster's distances.",
+        "nj": "Run one step of neighbor joining: find each u = Σ d / (n − 2), the pair with the lowest\n"
+        "d − u(i) − u(j), its two branches, and the new node's distances.",
+    }[practiced(s)]
+    return f"{task}\nOf tied pairs, take the first.\n\n{s.distances.to_string(float_format='{:g}'.format)}"
+
+
+def practiced(s: Settings) -> str:
+    return "nj" if s.tab == "nj" else "upgma"
+
+
+def questions(s: Settings) -> list[Question]:
+    ask = joins_to_work_out if practiced(s) == "nj" else to_work_out
+    return [Question(*asked) for asked in ask(views.history_of(run(s, practiced(s))))]
+
+
+CONTROLS = [
+    Slider("faster", "Lengthen one branch (%)", 0, 0, 200, 10, tabs=ON_DISTANCES,
+           help="Adds this share of the largest distance to one taxon's distances, as if it evolved faster."),
+    Choice("taxon", "The branch of", "", stages.taxa, tabs=ON_DISTANCES, when=lambda s: s.faster),
+    Slider("rank", "Triple or quartet, worst first", 1, 1, 100, tabs=["tests"],
+           within=lambda s: (1, max(len(test.groups) for test in stages.tests(s)))),
+    Slider("trait", "Follow one trait or site (0 for all)", 0, 0, 5_000_000, tabs=["parsimony"],
+           within=lambda s: (0, len(characters(s).traits)), when=source_is("aligned", "traits")),
+    Stops("replicates", "Replicates", 100, [10, 20, 50, 100, 200, 500, 1000], tabs=["bootstrap"]),
+    Choice("method", "Method", "nj", NAMES, tabs=["bootstrap"]),
+    Number("seed", "Seed", 0, 0, 999_999, tabs=["bootstrap"], more=True),
+    Choice("criterion", "Joining criterion", "u", CRITERIA, tabs=["nj"],
+           help="Q is (n − 2) times the other, so both choose the same pair."),
+    *map(tie_picker, NAMES),
+    Toggle("zero_ancestor", "The ancestor has 0 for every trait", False, tabs=["traits"],
+           help="For states other than 0 and 1, the one that sorts first."),
+    Choice("rooting", "Root for neighbor joining", "none", ROOTINGS, tabs=ROOTABLE),
+    Multi("outgroup", "Outgroup", (), stages.taxa, placeholder="The last taxon", tabs=ROOTABLE,
+          when=lambda s: s.rooting == "outgroup"),
+    Choice("source", "Start from", "distances", SOURCES),
+    Choice("model", "Distance", "jc69", ph.MODELS, when=source_is("aligned")),
+    Data("distances", "Distance matrix", CLOCK, "distances", when=source_is("distances"),
+         help="PHYLIP or a table, square or triangular. The Data tab has it as a grid."),
+    Data("aligned", "Alignment", ALIGNMENT, "sequences", when=source_is("aligned")),
+    Data("traits", "Traits", TRAITS, "table", when=source_is("traits"), help="A row a taxon; ? is unknown."),
+]  # fmt: skip
+
+LESSON = Lesson(
+    idea="Both methods join two clusters at a time. **UPGMA** joins the closest pair, which is safe only if "
+    "all lineages evolve at one rate. **Neighbor joining** first subtracts how far each cluster is from all "
+    "the rest, and so finds the tree whenever one fits the distances. **Parsimony** judges a tree by the "
+    "changes that it needs.",
+    examples=EXAMPLES,
+    controls=CONTROLS,
+    tabs=[
+        Tab("upgma", "UPGMA", lambda s: steps(s, "upgma")),
+        Tab("nj", "Neighbor joining", lambda s: steps(s, "nj")),
+        Tab("trees", "Both trees", both_trees),
+        Tab("tests", "Does a tree fit?", tests),
+        Tab("sites", "Distances", site_distances, when=source_is("aligned")),
+        Tab("traits", "Traits", traits, when=source_is("traits")),
+        Tab("parsimony", "Parsimony", parsimony, when=source_is("aligned", "traits")),
+        Tab("bootstrap", "Bootstrap", bootstrap, when=source_is("aligned")),
+    ],
+    notes=stages.notes,
+    code=CODE,
+    snippet=stages.snippet,
+    tries=[
+        Try("Speed up one taxon, and only UPGMA loses the tree", {"faster": 100, "tab": "trees"}),
+        Try("Neighbors need not be the closest pair", {"example": "unequal_rates", "tab": "nj", "step": 1.0}),
+        Try("Find the quartet that no tree fits", {"example": "neither"}),
+        Try("Count how often warm blood arose", {"example": "traits", "tab": "parsimony", "trait": 6}),
+        Try("How sure is it that humans pair with chimpanzees?", {"example": "primates", "tab": "bootstrap"}),
+    ],
+    practice=Practice(problem, statement, questions),
+)

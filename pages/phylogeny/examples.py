@@ -1,0 +1,66 @@
+"""The examples and the practice problems of the phylogeny lesson."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from bioviz.inputs.simulated.phylogeny import additive_distances
+from bioviz.ui import CLASSROOM, FAILURE, REAL, Builtin, Example
+
+
+def matrix(d: Any) -> str:
+    """A square table for the taxa A, B, C, …, from the distances AB, AC, …, BC, …"""
+    square = squareform(d)
+    names = list("ABCDE"[: len(square)])
+    return pd.DataFrame(square, names, names).to_string(float_format="{:g}".format)
+
+
+CLOCK = matrix([2, 6, 10, 10, 6, 10, 10, 10, 10, 4])
+ALIGNMENT = """>A
+ACGTACGTACGTTAGCCATG
+>B
+ACGTACGTACGTTAGCTATA
+>C
+ACATACGCACGTTCGCCATG
+>D
+GCATACTCAC-TTCGACATG
+>E
+GCATATTCACGTACGACGTG"""
+TRAITS = """animal bone amnion diapsid gizzard hair warm flight
+shark 0 0 0 0 0 0 0
+salmon 1 0 0 0 0 0 0
+lizard 1 1 1 0 0 0 0
+crocodile 1 1 1 1 0 0 0
+pigeon 1 1 1 1 0 1 1
+mouse 1 1 0 0 1 1 0
+bat 1 1 0 0 1 1 1"""
+
+EXAMPLES = [
+    Example("clock", CLASSROOM, "A molecular clock", "Ultrametric: all five taxa evolved at one rate.",
+            {"step": 2.0}),
+    Example("neither", CLASSROOM, "No tree fits", "Neither ultrametric nor additive, like most real data.",
+            {"distances": matrix([3, 7, 8, 11, 6, 10, 8, 5, 9, 6]), "tab": "tests", "decimals": 2}),
+    Example("sequences", CLASSROOM, "A short alignment", "Five made-up sequences of 20 sites.",
+            {"source": "aligned", "tab": "sites", "decimals": 3}),
+    Example("traits", CLASSROOM, "Traits of vertebrates", "Warm blood and flight each arose more than once.",
+            {"source": "traits", "tab": "traits", "rooting": "outgroup", "outgroup": ("shark",),
+             "decimals": 2}),
+    Example("primates", REAL, "Primate mtDNA", "12 primates, 898 aligned sites.", {
+        "source": "aligned", "aligned": Builtin("primates_mtdna"), "tab": "trees", "decimals": 3,
+        "rooting": "outgroup", "outgroup": ("Tarsius_syrichta", "Lemur_catta"),
+    }),
+    Example("unequal_rates", FAILURE, "Unequal rates", "Additive. A belongs with B; UPGMA joins it to C.",
+            {"distances": matrix([7, 4, 11, 7, 9, 16, 12, 9, 5, 10]), "tab": "trees", "decimals": 2}),
+    Example("ties", FAILURE, "A tie that matters", "B is as close to A as to C. Try both.",
+            {"distances": matrix([3, 6, 8, 3, 8, 6]), "step": 1.0, "decimals": 2}),
+    Example("negative", FAILURE, "A negative branch", "From B to C, the way through A is the shorter one.",
+            {"distances": matrix([1, 2, 5]), "tab": "nj", "select": "branch:0"}),
+]  # fmt: skip
+
+
+def problem(rng: np.random.Generator) -> dict[str, object]:
+    """Whole distances that a tree fits. Neighbor joining gets four taxa, so that u is at worst a half."""
+    tab, taxa = [("upgma", 5), ("nj", 4)][rng.integers(2)]
+    return {"distances": matrix(squareform(additive_distances(taxa, int(rng.integers(2**32))))), "tab": tab}
