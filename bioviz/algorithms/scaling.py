@@ -20,6 +20,8 @@ class Scaling:
     mean: Floats  # of each row
     deviation: Floats  # each row's standard deviation
     scaled: Floats
+    names: tuple[str, ...]
+    columns: tuple[str, ...]
 
 
 def zscore_rows(points: Any, *, divisor: str = "n") -> Floats:
@@ -39,7 +41,8 @@ def scale_rows(points: Any, *, divisor: str = "n") -> Scaling:
         )
     mean = x.mean(axis=1, keepdims=True)  # μ = Σ x / n
     deviation = np.sqrt(((x - mean) ** 2).sum(axis=1, keepdims=True) / n)  # σ² = Σ (x − μ)² / n
-    return Scaling(x, divisor, mean[:, 0], deviation[:, 0], (x - mean) / deviation)  # z = (x − μ) / σ
+    z = (x - mean) / deviation
+    return Scaling(x, divisor, mean[:, 0], deviation[:, 0], z, *names_of(points, x))
 
 
 def constant_rows(points: Any) -> NDArray[np.bool_]:
@@ -47,3 +50,11 @@ def constant_rows(points: Any) -> NDArray[np.bool_]:
     x = checks.matrix(points, "points")
     spread = np.ptp(x, axis=1)
     return (spread <= 4 * np.spacing(np.abs(x[:, 0]))) | (spread < 1e-150)  # whose square would be 0
+
+
+def names_of(points: Any, x: Floats) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of a DataFrame's rows and columns. Rows without names give none."""
+    if not hasattr(points, "columns"):
+        return (), tuple(f"x{j + 1}" for j in range(x.shape[1]))
+    rows = () if points.index.dtype.kind in "iu" else points.index.tolist()
+    return tuple(map(str, rows)), tuple(map(str, points.columns))

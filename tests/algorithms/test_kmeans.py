@@ -108,7 +108,7 @@ def test_error_by_k():
 def test_names_are_kept():
     result = bv.kmeans(pd.DataFrame(RECTANGLE, list("abcd"), ["u", "v"]), 2)
     assert (result.name(1), result.columns) == ("b", ("u", "v"))
-    assert bv.kmeans(RECTANGLE, 2).name(1) == "point 2"
+    assert bv.kmeans(RECTANGLE, 2).name(1) == "row 2"
 
 
 @pytest.mark.parametrize(

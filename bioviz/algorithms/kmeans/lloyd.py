@@ -28,6 +28,10 @@ class Step:
     error: float  # V = Σ ‖x − its centre‖²
     changed: int  # points that changed cluster in this step
 
+    @property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels, minlength=len(self.centers))
+
 
 def lloyd(points: Floats, centers: Floats) -> Iterator[Step]:
     """Every half-step, until an assignment changes nothing."""

@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from bioviz.algorithms.kmeans.lloyd import Labels, Step, lloyd, squared_distances
+from bioviz.algorithms.kmeans.lloyd import Labels, Step, lloyd, squared_distances, update
 from bioviz.algorithms.kmeans.starts import STARTS, starting_rows
+from bioviz.algorithms.scaling import names_of
 from bioviz.core import checks, progress
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
@@ -25,7 +26,7 @@ class Run:
 @dataclass(frozen=True)
 class KMeans(Run):
     points: Floats
-    names: tuple[str, ...]  # empty if the rows have none
+    names: tuple[str, ...]
     columns: tuple[str, ...]
     restart_errors: Floats  # the final V from each start; the run with the least is kept
 
@@ -50,11 +51,16 @@ class KMeans(Run):
         return "iteration limit" if self.steps[-1].changed else "converged"
 
     def name(self, row: int) -> str:
-        return self.names[row] if self.names else f"point {row + 1}"
+        return self.names[row] if self.names else f"row {row + 1}"
 
     def to_centers(self, row: int, step: Step) -> Floats:
         """‖x − μ_k‖² from one point to every centre of a step."""
         return squared_distances(step.centers, self.points[[row]], np.zeros(len(step.centers), np.int32))
+
+    def spread(self, step: Step) -> Floats:
+        """For each cluster and column, the root mean square of x − μ over the members."""
+        squares = (self.points - step.centers[step.labels]) ** 2
+        return np.sqrt(update(squares, step.labels, len(step.centers))[0])
 
     def cluster_errors(self, step: Step) -> Floats:
         """Each cluster's part of V."""
@@ -66,6 +72,7 @@ class KMeans(Run):
 class Elbow:
     ks: tuple[int, ...]
     errors: Floats
+    cluster_errors: tuple[Floats, ...]  # the parts of each
 
 
 def kmeans(
@@ -91,18 +98,17 @@ def kmeans(
         if best is None or errors[-1] < best.error_history[-1]:
             best = run
     assert best is not None
-    return KMeans(best.steps, best.error_history, x, *_names(points, x), np.array(errors))
+    return KMeans(best.steps, best.error_history, x, *names_of(points, x), np.array(errors))
 
 
 def error_by_k(points: Any, ks: Iterable[int], **options: Any) -> Elbow:
     """The final V for each K, with the options of `kmeans`."""
     x, ks = checks.matrix(points, "points"), tuple(ks)
-    errors = []
-    for done, k in enumerate(ks):
-        progress.report("Trying each K", done, len(ks))
-        with progress.listening(lambda *_: None):
-            errors.append(kmeans(x, k, **options).error)
-    return Elbow(ks, np.array(errors))
+    if not ks:
+        raise InputError("Give at least one K.", field="ks")
+    results = (kmeans(x, k, **options) for k in ks)
+    errors, parts = zip(*((r.error, r.cluster_errors(r.steps[-1])) for r in results), strict=True)
+    return Elbow(ks, np.array(errors), parts)
 
 
 def distinct_points(x: Floats, enough: int) -> int:
@@ -139,12 +145,7 @@ def _run(x: Floats, centers: Floats, iterations: int, restart: int, restarts: in
             errors.append(step.error)
             if step.iteration == iterations:
                 break
-            progress.report("Running k-means", restart + step.iteration / iterations, restarts)
+            progress.report(
+                f"Running k-means with K = {len(centers)}", restart + step.iteration / iterations, restarts
+            )
     return Run(tuple(steps), np.array(errors))
-
-
-def _names(points: Any, x: Floats) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    if not hasattr(points, "columns"):
-        return (), tuple(f"x{j + 1}" for j in range(x.shape[1]))
-    named = points.index.dtype.kind not in "iu"
-    return tuple(map(str, points.index.tolist())) if named else (), tuple(map(str, points.columns))

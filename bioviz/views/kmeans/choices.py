@@ -1,0 +1,93 @@
+"""How the final V depends on K and on the start."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.kmeans import Elbow, KMeans
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Legend,
+    Panel,
+    categories,
+    count,
+    curves,
+    key,
+    keys,
+    number,
+    palette,
+    parse,
+    points,
+    terms,
+)  # fmt: skip
+from bioviz.views.kmeans.explain import Explainer
+
+_FORMULA = "Σ ‖x − μ‖² from each point to its centre, when the run ends"
+
+
+def elbow(result: Elbow, *, k: int = 1, decimals: int = 4) -> Figure:
+    ks, errors = result.ks, result.errors
+    nearest = int(np.abs(np.subtract(ks, k)).argmin())
+
+    def explain(mark: str, _: int) -> Explanation:
+        at = parse(mark)[2]
+        parts = terms([number(part, decimals) for part in result.cluster_errors[at]])
+        change = number(errors[at] - errors[at - 1], decimals)
+        note = f"The change from K = {ks[at - 1]} is {change}." if at else ""
+        return Explanation(
+            f"V with K = {ks[at]}", f"{_FORMULA}, cluster by cluster", parts, errors[at], note=note
+        )
+
+    panel = curves(
+        "elbow",
+        ks,
+        {"V": errors},
+        Axis("K, the number of clusters", integer=True),
+        Axis("Final V", zero=True),
+        title="V against K",
+        subtitle="Look for a bend, after which more clusters gain little",
+        cursor=nearest,
+        width=760,
+        height=260,
+    )
+    first, last = (f"{number(errors[at], decimals)} at K = {ks[at]}" for at in (0, -1))
+    return Figure(
+        [panel],
+        summary=f"V goes from {first} to {last}. The best V never rises with K, so the least V cannot choose K.",
+        notes=["Each K is run from one start, so a point may be a local optimum."],
+        explain=explain,
+        focus=key("elbow", 0, nearest),
+    )
+
+
+def restarts(result: KMeans, *, decimals: int = 4) -> Figure:
+    errors = result.restart_errors
+    starts, best = np.arange(1, len(errors) + 1), int(errors.argmin())
+    kept = (starts == best + 1).astype(int)
+
+    def explain(mark: str, _: int) -> Explanation:
+        at = parse(mark)[1]
+        if at == best:
+            final = Explainer(result, decimals).error(len(result.steps) - 1)
+            return replace(final, name=f"V from start {at + 1}", note="The first with the least V is kept.")
+        gap = f"It is {number(errors[at] - errors[best], decimals)} above the best, so it is not kept."
+        return Explanation(f"V from start {at + 1}", _FORMULA, "", errors[at], note=gap)
+
+    panel = Panel(
+        "Where each start ends",
+        [points(starts - 1, errors, color=palette.color(kept), shape=palette.shape(kept), size=14, key=keys("start", starts - 1))],
+        categories(starts.tolist(), "Start"),
+        Axis("Final V"),
+        width=640,
+        height=270,
+        legend=Legend(["Dropped", "Kept"], shapes=palette.shape([0, 1])),
+        table=lambda _: pd.DataFrame({"V": errors}, pd.Index(starts, name="start")),
+    )  # fmt: skip
+    low, high = number(errors.min(), decimals), number(errors.max(), decimals)
+    summary = f"The {count(len(errors), 'start')} end between V = {low} and V = {high}. The least is kept."
+    if len(errors) == 1:
+        summary = f"One start ends at V = {low}. More starts may find a lower V."
+    return Figure([panel], summary=summary, explain=explain, focus=key("start", best))

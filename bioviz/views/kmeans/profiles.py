@@ -1,0 +1,161 @@
+"""Each centre as a curve over the columns, in small multiples, beside V."""
+
+from typing import Any
+
+import numpy as np
+
+from bioviz.algorithms.kmeans import KMeans
+from bioviz.algorithms.kmeans.lloyd import Step
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    Steps,
+    band,
+    count,
+    curves,
+    key,
+    keys,
+    lines,
+    number,
+    palette,
+    parse,
+    points,
+    rects,
+    segments,
+    shorten,
+    text,
+    thinned,
+)  # fmt: skip
+from bioviz.views.kmeans.explain import Explainer, by_peak, iteration_axis, sheets, value_title
+from bioviz.views.scaling import profile_axis, sampled_columns
+
+_WIDTH, _HEIGHT, _LEFT, _BOTTOM = 630, 316, 50, 34
+_GAP, _HEADING = 8, 16
+_MOST_CLUSTERS = 40
+_PLAYED_CELLS = 30_000_000  # points × columns × frames
+
+
+def profiles(result: KMeans, *, x_title: str = "", decimals: int = 4) -> Figure:
+    assigning = np.flatnonzero([step.kind == "assign" for step in result.steps])
+    positions = assigning[thinned(len(assigning), int(np.clip(_PLAYED_CELLS // result.points.size, 6, 40)))]
+    steps = [result.steps[at] for at in positions]
+    iterations = [step.iteration for step in steps]
+    worked = Explainer(result, decimals)
+
+    def explain(mark: str, frame: int) -> Explanation | None:
+        match parse(mark):
+            case ("mu", center, column):
+                return worked.coordinate(center, column, positions[frame])
+            case ("center", center):
+                return worked.cluster(center, positions[frame])
+            case ("V", _, t) if t in (kept := {result.steps[at].iteration: at for at in assigning}):
+                return worked.error(kept[t])
+            case ("V", _, t):
+                return Explanation(f"V at iteration {t}", "Σ ‖x − μ‖²", "", result.error_history[t])
+        return None
+
+    error = curves(
+        "V",
+        range(result.iterations + 1),
+        {"V": result.error_history},
+        iteration_axis(result.iterations),
+        Axis("V, the summed squared distance"),
+        title="V never rises",
+        cursor=iterations,
+        colors=[palette.INK],
+        width=148,
+        height=_HEIGHT - 45,
+    )
+    k = len(result.centers)
+    notes = [f"Only the first {_MOST_CLUSTERS} of {k:,} clusters are drawn."] if k > _MOST_CLUSTERS else []
+    return Figure(
+        [_multiples(result, steps, x_title), error],
+        steps=Steps(
+            [_caption(step, worked) for step in steps], iterations, [key("V", 0, t) for t in iterations]
+        ),
+        explain=explain,
+        summary=worked.summary(),
+        notes=notes + sampled_columns(result.columns),
+        sheets=sheets(result, steps),
+    )
+
+
+def _caption(step: Step, worked: Explainer) -> str:
+    error = f"V = {worked.write(step.error)}."
+    if step.iteration == 0:
+        return f"The start: each row joins the nearest of the starting centres. {error}"
+    changed = count(step.changed, "row")
+    return (
+        f"Iteration {step.iteration}: the centres move to their means, and {changed} changed cluster. {error}"
+    )
+
+
+def _multiples(result: KMeans, steps: list[Step], x_title: str) -> Panel:
+    order = by_peak(result)[:_MOST_CLUSTERS]
+    shown, places, axis = profile_axis(result.columns, x_title)
+    across = len(order) if len(order) <= 3 else int(np.ceil(np.sqrt(len(order))))
+    row, column = np.divmod(np.arange(len(order)), across)
+    width, height = (_WIDTH - _LEFT + _GAP) / across - _GAP, (_HEIGHT - _BOTTOM) / (row[-1] + 1) - _HEADING
+    left, top = _LEFT + column * (width + _GAP), _HEADING + row * (height + _HEADING)
+
+    centers = np.array([step.centers[order][:, shown] for step in steps])  # frames × clusters × columns
+    spread = np.array([result.spread(step)[order][:, shown] for step in steps])
+    low, high = (centers - spread)[-1].min(), (centers + spread)[-1].max()
+    low, high = min(low, centers.min()), max(high, centers.max())
+
+    def y(values: Any) -> Any:
+        share = (np.clip(values, low, high) - low) / ((high - low) or 1)
+        return (top[:, None] + height * (1 - share)).reshape(*share.shape[:-2], -1)
+
+    x = (left[:, None] + width * (places - places[0]) / (np.ptp(places) or 1)).ravel()
+    group = np.repeat(order, len(shown))
+    sizes = [step.sizes[order] for step in steps]
+    counts = [[f"n = {size:,}" if width > 85 else str(size) for size in now] for now in sizes]
+    levels = np.tile(_ticks(low, high), (len(order), 1))
+    first = np.repeat(column == 0, levels.shape[1])
+    ends = [
+        result.columns[j] if axis.ticks else number(place) for j, place in ((0, places[0]), (-1, places[-1]))
+    ]
+    small: Any = {"size": 12, "color": palette.MUTED}
+    level_left = np.repeat(left, levels.shape[1])
+    marks = [
+        rects(left, top, left + width, top + height, color=palette.NONE, stroke=palette.FAINT),
+        segments(level_left, y(levels), level_left + width, y(levels), color=palette.FAINT, width=0.7),
+        band(x, y(centers - spread), y(centers + spread), group=group),
+        lines(x, y(centers), group=group, width=2),
+        points(x, y(centers), color=palette.NONE, size=6, key=keys("mu", group, np.tile(shown, len(order)))),
+        text(
+            left,
+            top - 7,
+            [f"μ{k + 1}" for k in order],
+            size=12,
+            align="left",
+            bold=True,
+            key=keys("center", order),
+        ),
+        text(left + 30, top - 7, counts, align="left", key=keys("center", order), **small),
+        text(
+            _LEFT - 5, y(levels)[first], [number(v, 2) for v in levels.ravel()[first]], align="right", **small
+        ),
+        *(
+            text(at[row == row[-1]], _HEIGHT - _BOTTOM + 10, shorten(end, 6), align=side, **small)
+            for at, end, side in ((left, ends[0], "left"), (left + width, ends[1], "right"))
+        ),
+        text((_LEFT + _WIDTH) / 2, _HEIGHT - 6, axis.title, size=13),
+        text(6, (_HEIGHT - _BOTTOM) / 2, value_title(result), size=13, angle=-90),
+    ]
+    subtitle = "The band is one standard deviation of the n members about their centre"
+    return Panel(
+        "The centres, in order of their peaks", marks, width=_WIDTH, height=_HEIGHT, subtitle=subtitle
+    )
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Two or three round values within a range."""
+    if high - low <= 1e-9 * max(abs(high), 1e-100):
+        return [low]
+    power = 10 ** np.floor(np.log10((high - low) / 3))
+    step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= (high - low) / 3.4)
+    return list(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step)

@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+import bioviz as bv
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views.kmeans.plane import _borders
+
+LESSON = load("kmeans")
+
+
+def view(**changes):
+    return View("kmeans", LESSON.values(**changes))
+
+
+def worked(figure, key, frame=0):
+    return figure.explain(key, frame).lines()[-1]
+
+
+def test_it_opens_on_yeast_with_twenty_clusters():
+    opening = view()
+    assert opening.figure.sheets[1].table(0).shape == (20, 15)
+    assert "6,601 probes at 15 times" in " ".join(opening.notes())
+    assert "6,565" in " ".join(opening.notes())
+
+
+def test_the_half_steps_are_worked_as_by_hand():
+    figure = view(example="six_points").figure
+    assert worked(figure, "cell:3:2", 1) == "D²(D, μ1) = (4 − 1)² + (3 − 1)² = 13"
+    assert worked(figure, "point:3", 1) == "The cluster of D: μ1: 13, μ2: 9 → cluster 2"
+    assert worked(figure, "cell:7:0", 2) == "μ2 at x = (1 + 4 + 5 + 6) ÷ 4 = 4"
+    assert worked(figure, "V:2", 2) == "V after update 1 = 0.5 + 16.75 = 17.25"
+    # C has just left cluster 2, whose centre is still the mean that counted it.
+    assert worked(figure, "cell:7:0", 3) == "μ2 at x = (1 + 4 + 5 + 6) ÷ 4 = 4"
+
+
+def test_a_tie_is_shown_with_its_rule():
+    tie = view(example="empty", table="0\n1\n2", centers="0\n2").figure.explain("point:1", 1)
+    assert (tie.value, tie.ties) == ("cluster 1", ["cluster 1", "cluster 2"])
+    assert "lowest number" in tie.note
+
+
+def test_refilling_is_a_visible_step():
+    refill = view(example="empty")
+    assert refill.caption().startswith("Refill")
+    assert worked(refill.figure, "point:3", refill.frame) == "The cluster of D: D² to μ2 was 16 → cluster 3"
+
+
+def test_restarts_escape_the_local_optimum():
+    assert "to 16." in view(example="local_optimum").figure.summary
+    escape = LESSON.actions[0].values(None)
+    assert (
+        "between V = 1 and V = 16" in view(example="local_optimum", tab="restarts", **escape).figure.summary
+    )
+
+
+def test_four_clouds_bend_at_four():
+    errors = view(**LESSON.tries[-1].values).figure.panels[0].table(0)["V"]
+    assert errors[3] - errors[4] > 5 * (errors[4] - errors[5])
+
+
+def test_constant_and_incomplete_rows_are_set_aside_by_name():
+    table = "gene a b c\nflat 0.1 0.1 0.1\ngap 1 NA 2\nup 1 2 3\ndown 3 2 1"
+    own = view(example="own", tab="clusters", table=table)
+    assert own.figure.sheets[0].table(0).index.tolist() == ["up", "down"]
+    assert "cannot be scaled: flat." in " ".join(own.notes())
+    assert "“gap”" in " ".join(own.notes())
+
+
+def test_a_distance_matrix_is_noticed():
+    own = view(example="own", tab="clusters", table="A B C\nA 0 2 4\nB 2 0 6\nC 4 6 0")
+    assert "distance matrix" in " ".join(own.notes())
+
+
+@pytest.mark.parametrize(("scale", "line"), [("n", "÷ 3) = 1.633"), ("n-1", "÷ 2) = 2")])
+def test_the_divisor_is_a_switch(scale, line):
+    figure = view(example="own", tab="scaling", table="gene a b c\ng 1 3 5", scale=scale).figure
+    assert worked(figure, "of_x:1") == f"σ = √(((1 − 3)² + (3 − 3)² + (5 − 3)²) {line}"
+
+
+def test_search_finds_a_gene_among_its_phase():
+    figure = view(tab="members", gene="cln2").figure
+    assert "are G1. YPL256C/CLN2 is in cluster" in figure.summary
+    assert figure.sheets[0].table(0).loc["YPL256C/CLN2", "known phase"] == "G1"
+    assert "No name contains nosuch." in view(tab="members", gene="nosuch").notes()
+
+
+def test_clusters_go_to_naive_bayes():
+    here = view(k=4, tab="members")
+    sent = LESSON.actions[1].values(here.settings)
+    table = bv.read_table(sent["table"].content)
+    assert table["cluster"].tolist() == here.figure.sheets[1].table(0)["cluster"].tolist()
+    assert View("naive_bayes", load("naive_bayes").values(example="own", **sent)).figure.summary
+
+
+def test_borders_lie_between_the_two_nearest_centres():
+    centers = np.random.default_rng(0).normal(size=(7, 2))
+    ends = _borders(*centers.T, reach=10).T.reshape(-1, 2)
+    distances = np.sort(cdist(ends[np.isfinite(ends[:, 0])], centers))
+    assert len(distances) >= 12
+    assert np.allclose(distances[:, 0], distances[:, 1])
