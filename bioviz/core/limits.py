@@ -35,6 +35,7 @@ CLASS_MEMBERS = Limit(5_000_000, "members", "all equivalence classes together", 
 HMM_LETTERS = Limit(10_000_000, "letters", "an HMM's sequence")
 HMM_CELLS = Limit(80_000_000, "cells (letters × states)", "an HMM's table")
 HMM_STATES = Limit(64, "states", "an HMM")
+HMM_SYMBOLS = Limit(100, "symbols", "an HMM's alphabet", "Merge some of them.")
 SUFFIX_TREE_LETTERS = Limit(5_000_000, "letters", "a suffix tree")
 ALIGNMENT_CELLS = Limit(100_000_000, "cells (one length × the other)", "an alignment")
 ALIGNMENT_LETTERS = Limit(1_000_000, "letters", "one sequence of an alignment")
