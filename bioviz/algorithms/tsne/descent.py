@@ -39,7 +39,7 @@ class Embedding:
     exaggerated_steps: int
     momentum: float
     seed: int
-    frames: tuple[Frame, ...]  # evenly spaced steps, from the start to the last
+    frames: tuple[Frame, ...]  # from the start to the last step, thinned if there are many
     kl_history: Floats  # one for each frame, always with the true P
     entropy: float  # −Σ p_ij ln p_ij
 
@@ -84,7 +84,8 @@ def tsne(
     fitted = affinities(points, sigma2=sigma2, perplexity=perplexity, labels=labels)
 
     p = fitted.single_precision_joint()
-    early_steps, stride = min(iterations // 3, 250), _stride(iterations, len(p))
+    early_steps = min(iterations // 3, 250)
+    kept = _kept_steps(iterations, early_steps, frames=60 if len(p) <= 2000 else 30)
     start = np.random.default_rng(seed).normal(0, START_SPREAD, (2, len(p))).astype(np.float32)
     frames: list[Frame] = []
     kl_history: list[float] = []
@@ -95,9 +96,8 @@ def tsne(
         return Embedding(fitted, iterations, early_steps, momentum, seed, tuple(frames), history, p_entropy)
 
     for frame in descend(p, start, iterations, early_steps, exaggeration, momentum):
-        last = frame.step == iterations
-        if last or frame.step % stride == 0 or frame.step == early_steps:
-            y = frame.y.T.astype(np.float64 if last else np.float32, order="C")
+        if frame.step in kept:
+            y = frame.y.T.astype(np.float64 if frame.step == iterations else np.float32, order="C")
             frames.append(frame)
             kl_history.append(max(cross_entropy(p, y) - p_entropy, 0.0))
         progress.report("Moving the points", frame.step, iterations, so_far)
@@ -163,6 +163,10 @@ def next_move(gradient: Reals, gain: Reals, move: Reals, momentum: float, rate: 
     return new_gain, new_move
 
 
-def _stride(iterations: int, n: int) -> int:
-    """Keep about 75 frames, and fewer of a large map."""
-    return max(-(-iterations // (75 if n <= 2000 else 25)), 1)
+def _kept_steps(iterations: int, early_steps: int, frames: int) -> set[int]:
+    """Most happens just after the start and just after exaggeration ends, so frames are closest there."""
+    if iterations <= frames:
+        return set(range(iterations + 1))
+    early = early_steps * np.linspace(0, 1, frames // 3 + 1) ** 1.5
+    late = early_steps + (iterations - early_steps) * np.linspace(0, 1, frames - frames // 3 + 1) ** 2
+    return {round(step) for step in (*early, *late)}

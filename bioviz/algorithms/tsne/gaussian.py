@@ -62,14 +62,14 @@ class Affinities:
         return d2
 
     def conditional_block(self, rows: Index, columns: Index = ALL) -> Floats:
-        return self._pick(self.distances(rows, columns), (rows, None))
+        return self.pick(self.distances(rows, columns), (rows, None))
 
     def joint_block(self, rows: Index, columns: Index = ALL, d2: Floats | None = None) -> Floats:
         """p_ij = (p(j|i) + p(i|j)) / 2N"""
         d2 = self.distances(rows, columns) if d2 is None else d2
-        return (self._pick(d2, (rows, None)) + self._pick(d2, (None, columns))) / (2 * len(self))
+        return (self.pick(d2, (rows, None)) + self.pick(d2, (None, columns))) / (2 * len(self))
 
-    def _pick(self, d2: Floats, i: tuple[Any, Any]) -> Floats:
+    def pick(self, d2: Floats, i: tuple[Any, Any]) -> Floats:
         """p(j|i) = exp(−d²_ij / 2σ²_i) / Σ_k exp(−d²_ik / 2σ²_i), where i runs along either axis."""
         with np.errstate(over="ignore"):
             exponent = (self.nearest[i] - d2) / (2 * self.sigma2[i])

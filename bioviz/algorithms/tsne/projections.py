@@ -99,7 +99,6 @@ def move_group(y: Any, rows: Any, *, shift: tuple[float, float] = (0, 0), scale:
     group = np.unique([checks.whole(row, "rows", 0, len(moved) - 1) for row in rows]).astype(int)
     offset = [checks.real(value, "shift") for value in shift]
     if len(group):
-        centre = moved[group].mean(axis=0)
-        moved[group] = centre + checks.real(scale, "scale") * (moved[group] - centre)
+        moved[group] += (checks.real(scale, "scale") - 1) * (moved[group] - moved[group].mean(axis=0))
         moved[group, :2] += offset
     return moved

@@ -22,13 +22,13 @@ def unequal_gaps(seed: int = 0) -> pd.DataFrame:
 
 
 def noise(seed: int = 0) -> pd.DataFrame:
-    """One cloud in 100 dimensions, with no structure to find."""
-    return _clouds(seed, 400, {"noise": ((0,) * 100, 1)})
+    """One round cloud, with no structure to find."""
+    return _clouds(seed, 400, {"noise": ((0, 0), 1)})
 
 
-def _clouds(seed: int, size: int, clouds: dict[str, tuple[tuple[float, ...], float]]) -> pd.DataFrame:
+def _clouds(seed: int, size: int, clouds: dict[str, tuple[tuple[float, float], float]]) -> pd.DataFrame:
     random = np.random.default_rng(seed)
-    points = np.vstack([random.normal(mean, spread, (size, len(mean))) for mean, spread in clouds.values()])
-    table = pd.DataFrame(points, columns=[f"x{k + 1}" for k in range(points.shape[1])])
+    points = np.vstack([random.normal(mean, spread, (size, 2)) for mean, spread in clouds.values()])
+    table = pd.DataFrame(points, columns=["x1", "x2"])
     table.insert(0, "label", np.repeat(list(clouds), size))
     return table

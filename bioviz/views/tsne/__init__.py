@@ -1,0 +1,19 @@
+"""Figures of the t-SNE lesson."""
+
+from bioviz.algorithms.tsne import Affinities, Comparison, Embedding, Projection, project
+from bioviz.views.tsne.divergence import kl_curves, kl_table
+from bioviz.views.tsne.neighbours import bandwidths, neighbours
+from bioviz.views.tsne.optimisation import optimisation
+from bioviz.views.tsne.perplexity import perplexity
+from bioviz.views.tsne.tables import tables
+
+FIGURES = {
+    Affinities: {
+        "neighbours": lambda fitted, **options: neighbours(project(fitted), **options),
+        "perplexity": perplexity,
+        "tables": lambda fitted, **options: tables(project(fitted), **options),
+    },
+    Projection: {"neighbours": neighbours, "tables": tables},
+    Comparison: {"curves": kl_curves, "table": kl_table, "bandwidths": bandwidths},
+    Embedding: {"optimisation": optimisation},
+}

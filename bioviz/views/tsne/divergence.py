@@ -1,0 +1,153 @@
+"""KL of several maps at several bandwidths, as curves and as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.tsne import Affinities, Comparison, Projection
+from bioviz.core.checks import Ints
+from bioviz.views.kit import (
+    Axis, Explanation, Figure, Legend, Panel, curves, grid, key, palette, parse, points,
+)  # fmt: skip
+from bioviz.views.tsne import explain, scatter
+
+Row = Sequence[Projection]
+
+
+def _setting(row: Row) -> float:
+    return row[0].affinities.target_perplexity or float(row[0].affinities.sigma2[0])
+
+
+def _scores(row: Row, unit: explain.Unit) -> str:
+    listed = "; ".join(f"{unit.write(projection.kl)} for “{projection.name}”" for projection in row)
+    return f"At {explain.bandwidth(row[0].affinities)}, KL in {unit.name} is {listed}."
+
+
+def kl_curves(comparison: Comparison, *, at: int = 0, unit: str = "nats", decimals: int = 4) -> Figure:
+    """KL over σ² and over perplexity. `at` is the bandwidth to pick out."""
+    logs, current = explain.Unit(unit, decimals), comparison.table[at]
+    by_kind: dict[str, dict[float, Row]] = {"sigma2": {}, "perplexity": {}}
+    for row in (*comparison.table, current):
+        by_kind["perplexity" if row[0].affinities.target_perplexity else "sigma2"][_setting(row)] = row
+    rows = {kind: sorted(found.values(), key=_setting) for kind, found in by_kind.items() if found}
+    height = Axis(f"KL ({unit})", domain=(0, comparison.kl.max() / logs.nats * 1.06 or 1))
+    panels, focus = [], ""
+    for kind, line in rows.items():
+        here = [k for k, row in enumerate(line) if row is current]
+        focus = key(kind, 0, *here) if here else focus
+        cursor = np.array([p.kl / logs.nats if here else np.nan for p in current])
+        ring: Any = {"color": palette.NONE, "stroke": palette.INK, "size": 16}
+        panel = curves(
+            kind,
+            [_setting(row) for row in line],
+            {p.name: [row[m].kl / logs.nats for row in line] for m, p in enumerate(current)},
+            Axis("σ² (log scale)" if kind == "sigma2" else "Perplexity (log scale)", log=True),
+            height,
+            title="KL with one shared σ²" if kind == "sigma2" else "KL with one shared perplexity",
+            subtitle=f"Map: {current[0].name}" if len(current) == 1 else "",
+            over=[points(_setting(current), cursor, **ring)],
+            width=375,
+            height=260,
+        )
+        panels.append(panel)
+
+    def explained(selected: str, _: int) -> Explanation:
+        kind, m, k = parse(selected)
+        return explain.divergence(rows[kind][k][m], logs)
+
+    best = min(comparison.table, key=lambda row: row[0].kl)[0]
+    lowest = f"{logs.write(best.kl)}, at {explain.bandwidth(best.affinities)}"
+    return Figure(
+        panels,
+        summary=f"{_scores(current, logs)} The lowest on the curves of “{best.name}” is {lowest}.",
+        notes=[
+            "Each bandwidth has its own P, so a lower KL at another bandwidth does not make a better map."
+        ],
+        explain=explained,
+        focus=focus,
+    )
+
+
+def kl_table(
+    comparison: Comparison, *, group: Sequence[int] | Ints = (), unit: str = "nats", decimals: int = 4
+) -> Figure:
+    """Each later map beside the table of all. `group` is the rows that the second map moved from the first."""
+    logs, maps = explain.Unit(unit, decimals), comparison.table[0]
+    fitted, kl = maps[0].affinities, comparison.kl
+    drawn = maps[1:] or maps
+    width = 440 if len(drawn) == 1 else 370 / len(drawn)
+    panels = [_moved(maps[0], drawn[0], np.asarray(group, int), width)]
+    panels += [_plain(fitted, projection, width) for projection in drawn[1:]]
+    lowest = np.isclose(kl, kl.min(axis=1, keepdims=True), rtol=1e-9, atol=1e-12)
+    lowest &= ~lowest.all(axis=1, keepdims=True)
+    table = grid(
+        "kl",
+        kl / logs.nats,
+        [explain.bandwidth(row[0].affinities) for row in comparison.table],
+        [
+            projection.name.replace(" ", "\n", 1) if len(projection.name) > 8 else projection.name
+            for projection in maps
+        ],
+        title=f"KL ({unit})",
+        subtitle="The lowest in each row is shaded",
+        decimals=decimals,
+        color=np.where(lowest, palette.tint(palette.GREEN), palette.NONE),
+        width=380 if len(drawn) == 1 else 355,
+        height=320,
+    )
+
+    def explained(selected: str, _: int) -> Explanation:
+        _, b, m = parse(selected)
+        return explain.divergence(comparison.table[b][m], logs)
+
+    wins = [
+        f"“{p.name}” has a lower KL than “{maps[0].name}” at {(kl[:, m] < kl[:, 0] - 1e-12).sum()} of {len(kl)} bandwidths."
+        for m, p in enumerate(maps)
+        if not np.array_equal(p.y, maps[0].y)
+    ]
+    return Figure(
+        [*panels, table],
+        summary=" ".join(wins)
+        or "Nothing has moved yet. Shift or scale the group, and KL changes while P stays.",
+        notes=scatter.sample_notes(min(len(fitted), scatter.MOST_POINTS), len(fitted)),
+        explain=explained,
+        focus=key("kl", min(1, len(kl) - 1), len(maps) - 1),
+    )
+
+
+def _map_panel(projection: Projection, marks: list[Any], width: float, **options: Any) -> Panel:
+    names = pd.Index(projection.affinities.names, name="point")
+    table = pd.DataFrame(projection.y, names, [f"y{k + 1}" for k in range(projection.y.shape[1])])
+    size: Any = {"width": width, "height": 255, "equal": True}
+    return Panel(projection.name, marks, *scatter.axes("y"), table=lambda _: table, **size, **options)
+
+
+def _moved(before: Projection, after: Projection, group: Ints, width: float) -> Panel:
+    if not len(group):
+        return _plain(after.affinities, after, width, brush=True, subtitle="Drag a box to pick a group")
+    rows = scatter.sample(len(after.y))
+    inside, dot = np.isin(rows, group), scatter.dot_size(len(rows))
+    look: Any = {"color": palette.color(inside), "shape": palette.shape(inside), "size": dot}
+    marks = [
+        points(*scatter.plane(before.y)[rows[inside]].T, color=palette.FAINT, size=dot, shape="square"),
+        points(
+            *scatter.plane(after.y)[rows].T, tip=scatter.tips(after.affinities, rows), opacity=0.85, **look
+        ),
+    ]
+    legend = Legend(
+        ["The rest", f"Group ({len(group):,})", "Before"],
+        colors=[palette.BLUE, palette.ORANGE, palette.FAINT],
+        shapes=["circle", "square", "square"],
+        below=True,
+    )
+    return _map_panel(after, marks, width, brush=True, legend=legend, subtitle="Drag a box to pick a group")
+
+
+def _plain(fitted: Affinities, projection: Projection, width: float, **options: Any) -> Panel:
+    rows = scatter.sample(len(fitted))
+    dots = points(
+        *scatter.plane(projection.y)[rows].T, size=scatter.dot_size(len(rows)), tip=scatter.tips(fitted, rows)
+    )
+    return _map_panel(projection, [dots], width, **options)

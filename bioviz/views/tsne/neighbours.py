@@ -1,0 +1,153 @@
+"""One point's neighbours: every other point, coloured by its similarity to that one."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.tsne import Affinities, Comparison, Projection
+from bioviz.core import checks
+from bioviz.core.checks import Floats
+from bioviz.views.kit import (
+    Axis, ColorBar, Explanation, Figure, Panel, key, keys, number, palette, parse, points, text,
+)  # fmt: skip
+from bioviz.views.tsne import explain, scatter
+
+_NEAREST = 80  # always drawn, and all that a zoomed panel has to hold
+
+
+class _Around:
+    """Panels that show similarities to point i. Point j of panel k has the key point:k:j."""
+
+    def __init__(self, fitted: Affinities, point: int, zoom: bool, most: int) -> None:
+        self.fitted, self.zoom = fitted, zoom
+        self.i = checks.whole(point, "point", 0, len(fitted) - 1)
+        self.row = slice(self.i, self.i + 1)
+        self.nearest = np.argsort(fitted.distances(self.row)[0], kind="stable")[
+            : min(_NEAREST, len(fitted) - 1)
+        ]
+        self.drawn = np.setdiff1d(np.union1d(scatter.sample(len(fitted), most), self.nearest), self.i)
+
+    def panel(self, k: int, title: str, at: Floats, similarity: Floats, dot: float, **options: Any) -> Panel:
+        share = similarity / (similarity.max() or 1)
+        rows = self.drawn[np.argsort(share[self.drawn], kind="stable")]  # the most similar on top
+        x, y = scatter.plane(at).T
+        across, up = scatter.axes(options.pop("letter", "x"))
+        if self.zoom:
+            across, up = self._zoomed(across, x), self._zoomed(up, y)
+        look: Any = {"color": palette.shades(share[rows], 0, 1), "size": dot * (0.85 + 0.6 * share[rows])}
+        marks = [
+            points(x[rows], y[rows], stroke="#8b949e55", key=keys("point", k, rows), **look,
+                   tip=scatter.tips(self.fitted, rows)),
+            points(x[self.i], y[self.i], color=palette.INK, stroke=palette.PAPER, shape="cross", size=dot + 5,
+                   key="centre"),
+        ]  # fmt: skip
+        if len(at) <= 20:
+            marks.append(text(x, y, [str(j + 1) for j in range(len(at))], dx=15, dy=-13, bold=True))
+        table = pd.DataFrame(
+            {across.title: x, up.title: y, "similarity": similarity, "of the largest": share}
+        )
+        table.index = pd.Index(self.fitted.names, name="point")
+        return Panel(title, marks, across, up, equal=True, clip=self.zoom, table=lambda _: table, **options)
+
+    def _zoomed(self, axis: Axis, values: Floats) -> Axis:
+        near = values[[self.i, *self.nearest]]
+        return replace(axis, domain=(near.min() - np.ptp(near) / 10, near.max() + np.ptp(near) / 10))
+
+    def halfway(self, similarity: Floats) -> str:
+        """The point to explain first. The nearest one would hide under the cross."""
+        return key("point", 0, self.drawn[abs(similarity[self.drawn] - similarity.max() / 2).argmin()])
+
+    def centre(self, decimals: int) -> Explanation:
+        return Explanation(
+            f"σ² of point {self.i + 1}", "", "", self.fitted.sigma2[self.i],
+            note=f"This is point i. Its perplexity is {number(self.fitted.perplexity[self.i], decimals)}.",
+        )  # fmt: skip
+
+    def notes(self) -> list[str]:
+        columns = self.fitted.points.shape[1]
+        return [
+            f"The cross is point {self.i + 1}. Colour and size give each similarity as a share of its largest.",
+            *[f"P uses all {columns:,} columns, and the first two are drawn."] * (columns > 2),
+            *scatter.sample_notes(len(self.drawn) + 1, len(self.fitted)),
+        ]
+
+
+def _with_share(explanation: Explanation, row: Floats, decimals: int) -> Explanation:
+    parts = (
+        number(v, decimals) for v in (explanation.value, row.max(), explanation.value / (row.max() or 1))
+    )
+    return replace(explanation, note=explanation.note + " Colour: {} / {} = {}.".format(*parts))
+
+
+def neighbours(
+    projection: Projection, *, point: int = 0, zoom: bool = False, unit: str = "nats", decimals: int = 4
+) -> Figure:
+    """p_ij in the data beside q_ij in the map."""
+    fitted = projection.affinities
+    around = _Around(fitted, point, zoom, scatter.MOST_POINTS)
+    p, q = fitted.joint_block(around.row)[0], projection.q_block(around.row)[0]
+    dot, size = scatter.dot_size(len(fitted)), {"width": 340, "height": 280}
+    panels = [
+        around.panel(0, f"In the data: p(i, j) for i = {point + 1}", fitted.points, p, dot, **size,
+                     subtitle=f"Gaussian, {explain.bandwidth(fitted)}"),
+        around.panel(1, f"In the map: q(i, j) for i = {point + 1}", projection.y, q, dot, **size, letter="y",
+                     subtitle=f"Student t; {projection.name}", legend=ColorBar("p / max and q / max", 0, 1)),
+    ]  # fmt: skip
+
+    def explained(selected: str, _: int) -> Explanation:
+        match parse(selected):
+            case ("point", 0, j):
+                return _with_share(explain.joint(fitted, point, j, decimals, ["centre"]), p, decimals)
+            case ("point", 1, j):
+                return _with_share(explain.student(projection, point, j, decimals, ["centre"]), q, decimals)
+        return around.centre(decimals)
+
+    return Figure(
+        panels,
+        summary=f"Point {point + 1} has in effect {number(fitted.perplexity[point], 1)} neighbours (its perplexity). "
+        f"Over all pairs, Q differs from P by KL = {explain.Unit(unit, decimals).write(projection.kl)} {unit}.",
+        notes=around.notes() + explain.unreached_notes(fitted),
+        explain=explained,
+        focus=around.halfway(p),
+    )
+
+
+def bandwidths(comparison: Comparison, *, point: int = 0, zoom: bool = False, decimals: int = 4) -> Figure:
+    """p_ij at each bandwidth, side by side."""
+    fits = [row[0].affinities for row in comparison.table]
+    around = _Around(fits[0], point, zoom, scatter.MOST_POINTS // 2)
+    rows = [fitted.joint_block(around.row)[0] for fitted in fits]
+    dot = scatter.dot_size(len(fits[0])) * 0.7
+    panels = []
+    for k, fitted in enumerate(fits):
+        shared = fitted.target_perplexity is None
+        other = (
+            f"perplexity {number(fitted.perplexity[point], 1)}"
+            if shared
+            else f"σ² = {fitted.sigma2[point]:.3g}"
+        )
+        panel = around.panel(
+            k, explain.bandwidth(fitted).replace("p", "P", 1), fitted.points, rows[k], dot, width=168, height=230,
+            subtitle=f"Point {point + 1}: {other}",
+            legend=ColorBar("p(i, j) / max", 0, 1) if fitted is fits[-1] else None,
+        )  # fmt: skip
+        panels.append(replace(panel, y=Axis(domain=panel.domains()[1], hidden=True)) if k % 4 else panel)
+
+    def explained(selected: str, _: int) -> Explanation:
+        match parse(selected):
+            case ("point", k, j):
+                return _with_share(explain.joint(fits[k], point, j, decimals, ["centre"]), rows[k], decimals)
+        reached = ", ".join(number(fitted.perplexity[point], 1) for fitted in fits)
+        return Explanation(f"Perplexity of point {point + 1}", "", "", reached, note="One for each panel.")
+
+    first, last = (number(fitted.perplexity[point], 1) for fitted in (fits[0], fits[-1]))
+    return Figure(
+        panels,
+        columns=min(len(panels), 4),
+        summary=f"From the first panel to the last, point {point + 1} goes from {first} effective neighbours to {last}.",
+        notes=around.notes() + [note for fitted in fits for note in explain.unreached_notes(fitted)],
+        explain=explained,
+        focus=around.halfway(rows[0]),
+    )

@@ -1,0 +1,188 @@
+"""The map as it forms, and its KL."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import pdist
+
+from bioviz.algorithms.tsne import Embedding, Frame
+from bioviz.algorithms.tsne.descent import START_SPREAD
+from bioviz.core.checks import Floats
+from bioviz.views.kit import (
+    Axis, Explanation, Figure, Panel, Steps, curves, key, keys, number, palette, parse, points, rects, segments, text,
+)  # fmt: skip
+from bioviz.views.tsne import explain, scatter
+
+_MOST_MOVING, _MOST_AT_REST = 1_000, 5_000
+
+
+def optimisation(result: Embedding, *, unit: str = "nats", decimals: int = 4) -> Figure:
+    """An unfinished result is drawn as it stands, and a finished one plays."""
+    fitted, logs = result.affinities, explain.Unit(unit, decimals)
+    groups, last = scatter.Groups(fitted), len(result.frames) - 1
+    playing = result.steps[-1] == result.iterations
+    shown = np.arange(last + 1) if playing else np.array([last])
+    if fitted.points.shape[1] <= 2:
+        panels = [_data(result, groups), _map(result, groups, shown, 280), _curve(result, logs, shown, 195)]
+    else:
+        width = 250 if groups.legend() else 400
+        panels = [
+            _map(result, groups, shown, 310, legend=groups.legend()),
+            _curve(result, logs, shown, width),
+        ]
+
+    def explained(selected: str, frame: int) -> Explanation:
+        match parse(selected):
+            case ("point", i):
+                return _move(result, result.frames[shown[frame]], i, decimals)
+        return _kl(result, parse(selected)[-1], logs)
+
+    captions = [_caption(result, k, logs) for k in shown]
+    ending = f"After {result.steps[-1]:,} steps at {explain.bandwidth(fitted)}, KL = {logs.write(result.kl)} {unit}."
+    n = len(fitted)
+    return Figure(
+        panels,
+        summary=" ".join([ending, *_distortions(result, groups)]),
+        notes=[
+            "Each step is drawn to fill the panel, so read its size from the scale bar. KL always uses the true P. "
+            "Sizes, gaps and clumps in a t-SNE map need not be in the data.",
+            *[f"A sample of {_MOST_MOVING:,} points moves, and the last step shows {min(n, _MOST_AT_REST):,}. "
+              f"The optimisation and the exported table use all {n:,}."] * (n > _MOST_MOVING),
+            *explain.unreached_notes(fitted),
+        ],
+        steps=Steps(captions, result.steps, [key("kl", 0, k) for k in shown]) if playing else None,
+        explain=explained,
+    )  # fmt: skip
+
+
+def _data(result: Embedding, groups: scatter.Groups) -> Panel:
+    rows = scatter.sample(len(result.affinities), _MOST_MOVING)
+    dots = points(
+        *scatter.plane(result.affinities.points)[rows].T,
+        size=scatter.dot_size(len(rows)) * 0.75,
+        key=keys("point", rows),
+        **groups.style(rows),
+    )
+    legend = groups.legend(below=True, columns=3 if len("".join(groups.names)) < 16 else 2)
+    return Panel("The data", [dots], *scatter.axes("x"), width=230, height=225, equal=True, legend=legend)
+
+
+def _map(result: Embedding, groups: scatter.Groups, shown: Any, side: float, **options: Any) -> Panel:
+    fitted = result.affinities
+    y = np.array([result.frames[k].y for k in shown], float)  # frames × 2 × points
+    y -= (y.max(axis=2, keepdims=True) + y.min(axis=2, keepdims=True)) / 2
+    reach = np.maximum(abs(y).max(axis=(1, 2)), START_SPREAD)
+    y /= reach[:, None, None]
+    bar = 10 ** np.floor(np.log10(reach))
+    moving = scatter.sample(len(fitted), _MOST_MOVING)
+    resting = np.setdiff1d(scatter.sample(len(fitted), _MOST_AT_REST), moving)
+
+    def look(rows: Any) -> dict[str, Any]:
+        size = scatter.dot_size(len(moving) + len(resting))
+        return {
+            "size": size,
+            "key": keys("point", rows),
+            "tip": scatter.tips(fitted, rows),
+            **groups.style(rows),
+        }
+
+    end = (bar / reach - 1.05)[:, None]
+    marks = [
+        points(y[:, 0, moving], y[:, 1, moving], **look(moving)),
+        points(*y[-1][:, resting], since=len(shown) - 1, **look(resting)),
+        segments(-1.05, -1.12, end, -1.12, width=2.5),
+        text(end, -1.12, [[number(length)] for length in bar], align="left", dx=6, size=13),
+    ]
+
+    def table(frame: int) -> pd.DataFrame:
+        places = pd.DataFrame(
+            result.frames[shown[frame]].y.T, pd.Index(fitted.names, name="point"), ["y1", "y2"]
+        )
+        return places.assign(label=fitted.labels) if fitted.labels else places
+
+    across = Axis("t-SNE 1", domain=(-1.14, 1.14), ticks={}, grid=False)
+    up = Axis("t-SNE 2", domain=(-1.2, 1.08), ticks={}, grid=False)
+    return Panel("The map", marks, across, up, width=side, height=side, table=table, **options)
+
+
+def _curve(result: Embedding, logs: explain.Unit, shown: Any, width: float) -> Panel:
+    kl = result.kl_history / logs.nats
+    top, early = kl.max() * 1.14 or 1, result.exaggerated_steps if _is_exaggerated(result) else np.nan
+    shading = [
+        rects(0, 0, early, top, color=palette.tint(palette.ORANGE, 0.16)),
+        text(0 * early, top, "exaggerated", align="left", dx=3, dy=10, size=12, color=palette.MUTED),
+    ]
+    return curves(
+        "kl",
+        result.steps,
+        {"KL": kl},
+        Axis("Step", domain=(0, result.iterations), integer=True, grid=False),
+        Axis(f"KL ({logs.name})", domain=(0, top)),
+        title="KL as it goes",
+        cursor=shown,
+        colors=[palette.INK],
+        over=shading,
+        width=width,
+        height=260,
+    )
+
+
+def _is_exaggerated(result: Embedding) -> bool:
+    return any(frame.exaggeration > 1 for frame in result.frames)
+
+
+def _caption(result: Embedding, k: int, logs: explain.Unit) -> str:
+    frame, kl = result.frames[k], f"KL = {logs.write(result.kl_history[k])}"
+    if frame.step == 0:
+        return f"The start: points are scattered at random, very close together. {kl}."
+    if frame.exaggeration > 1:
+        return f"Step {frame.step}: neighbours pull {frame.exaggeration:g} times as hard, so clusters gather. {kl}."
+    return f"Step {frame.step}: neighbours pull, and all pairs push apart. {kl}."
+
+
+def _kl(result: Embedding, k: int, logs: explain.Unit) -> Explanation:
+    kl, log = result.kl_history[k], logs.log
+    return Explanation(
+        f"KL at step {result.steps[k]}",
+        f"Σ p {log} p − Σ p {log} q",
+        f"{logs.write(-result.entropy)} + {logs.write(result.entropy + kl)}",
+        kl / logs.nats,
+        note="The first sum is fixed by the data. Moving the points changes only the second.",
+    )
+
+
+def _move(result: Embedding, frame: Frame, i: int, decimals: int) -> Explanation:
+    def pair(values: Floats) -> str:
+        return f"({number(values[0, i], decimals)}, {number(values[1, i], decimals)})"
+
+    if frame.step == 0:
+        drawn = f"a draw from N(0, {number(START_SPREAD)}² I), with seed {result.seed}"
+        return Explanation(
+            f"Start of point {i + 1}", drawn, "", float(np.hypot(*frame.y[:, i])), written=pair(frame.y)
+        )
+    return Explanation(
+        f"Move of point {i + 1}",
+        "momentum × last move − rate × gain × (attraction − repulsion)",
+        f"{result.momentum:g} × {pair(frame.last_move)} − {number(frame.rate, decimals)} × {pair(frame.gain)} × "
+        f"({pair(frame.attraction)} − {pair(frame.repulsion)})",
+        float(np.hypot(*frame.move[:, i])),
+        note=f"Attraction = 4 × {frame.exaggeration:g} × Σⱼ pᵢⱼ wᵢⱼ (yᵢ − yⱼ), repulsion = 4 Σⱼ qᵢⱼ wᵢⱼ (yᵢ − yⱼ), and "
+        f"wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²). After step {frame.step} the point is at {pair(frame.y)}.",
+        written=pair(frame.move),
+    )
+
+
+def _distortions(result: Embedding, groups: scatter.Groups) -> list[str]:
+    """How unequal the labelled clusters' widths and the gaps between them are, in the data and in the map."""
+    members = [np.flatnonzero(groups.of_point == g) for g in range(min(len(groups.names), 20))]
+    members = [rows for rows in members if len(rows) >= 5]
+    both = result.affinities.points, result.embedding
+    widths = [np.array([x[rows].var(axis=0).sum() ** 0.5 for rows in members]) for x in both]
+    gaps = [pdist([x[rows].mean(axis=0) for rows in members]) if members else np.empty(0) for x in both]
+    measures = {"Widest cluster ÷ narrowest": widths, "Longest gap ÷ shortest": gaps}
+    return [
+        "{}: {} in the data, {} in the map.".format(name, *(number(v.max() / v.min(), 1) for v in values))
+        for name, values in measures.items()
+        if all(len(v) > 1 and v.min() > 0 for v in values)
+    ]

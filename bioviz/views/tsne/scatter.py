@@ -1,0 +1,63 @@
+"""What the scatter plots share: which points are drawn, and how each looks."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from bioviz.algorithms.tsne import Affinities
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.kit import Axis, Legend, palette, shorten
+
+MOST_POINTS = 2_000
+_MOST_LABELS = len(palette.CATEGORIES)
+
+
+def plane(values: Floats) -> Floats:
+    """The first two columns. Points on a line get a second one of zeros."""
+    return np.pad(values[:, :2], ((0, 0), (0, max(2 - values.shape[1], 0))))
+
+
+def axes(letter: str) -> tuple[Axis, Axis]:
+    return Axis(f"{letter}1", grid=False), Axis(f"{letter}2", grid=False)
+
+
+def sample(n: int, most: int = MOST_POINTS) -> Ints:
+    """Every row, or a seeded sample, of which a smaller one is a part."""
+    return np.sort(np.random.default_rng(0).permutation(n)[:most])
+
+
+def sample_notes(drawn: int, n: int) -> list[str]:
+    return [f"A sample of {drawn:,} of the {n:,} points is drawn; every number uses all."] * (drawn < n)
+
+
+def dot_size(drawn: int) -> float:
+    return 14 if drawn <= 20 else 8 if drawn <= 300 else 6 if drawn <= 1200 else 4.5
+
+
+def tips(fitted: Affinities, rows: Ints) -> list[str]:
+    def tip(i: int) -> str:
+        name = [] if fitted.names[i] in (f"{i + 1}", f"row {i + 1}") else [fitted.names[i]]
+        return ", ".join([f"Point {i + 1}", *name, *(fitted.labels[i : i + 1] if fitted.labels else [])])
+
+    return [tip(i) for i in rows]
+
+
+class Groups:
+    """The points by label, commonest first. Beyond the palette, the rarest labels share one look."""
+
+    def __init__(self, fitted: Affinities) -> None:
+        labels = fitted.labels or ("",) * len(fitted)
+        self.names = [label for label, _ in Counter(labels).most_common()]
+        place = {label: k for k, label in enumerate(self.names)}
+        self.of_point = np.array([place[label] for label in labels])
+
+    def style(self, rows: Ints) -> dict[str, Any]:
+        look = np.minimum(self.of_point[rows], _MOST_LABELS - 1)
+        return {"color": palette.color(look), "shape": palette.shape(look)}
+
+    def legend(self, **options: Any) -> Legend | None:
+        names = [shorten(name, 28) for name in self.names[:_MOST_LABELS]]
+        if len(self.names) > _MOST_LABELS:
+            names[-1] = f"{len(self.names) - _MOST_LABELS + 1:,} other labels"
+        return Legend(names, shapes=palette.shape(range(len(names))), **options) if len(names) > 1 else None
