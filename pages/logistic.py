@@ -81,8 +81,6 @@ def training(s: Settings, result: LogisticFit) -> Figure:
 
 def snippet(s: Settings) -> str:
     return f"""
-from bioviz.algorithms.classification import design_matrices, prepare
-
 table = {s.code("table")}
 {PREPARATION.code(s)}
 design = bv.design_matrices(data, {s.positive!r}, standardize={s.standardize})
@@ -133,7 +131,7 @@ LESSON = Lesson(
         Choice("across", "Feature across", "", ranked, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2,
                help="This tab fits two features alone, with the intercept."),
         Choice("up", "Feature up", "", others, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2),
-        *PREPARATION.controls(PROMOTERS["table"], sample(200, seed=2), sample(80, seed=3)),
+        *PREPARATION.controls(PROMOTERS["table"], sample(36, seed=2), sample(15, seed=3)),
         Toggle("standardize", "Standardize each feature", False, more=True),
         Toggle("safe_rate", "Take a safe rate from the data", False, more=True),
         Toggle("per_row", "Log likelihood per row", False, more=True, tabs=["training"]),
@@ -154,6 +152,7 @@ LESSON = Lesson(
              [ascent.gradient_ascent]),
         Code("A safe rate", [r"\eta = \frac{1}{\|X\|_2^2 / 4 + \lambda}"], [ascent.safe_rate]),
     ],
+    decimals=3,
     snippet=snippet,
     notes=lambda s: [*PREPARATION.notes(s), *design(s).notes],
     tries=[

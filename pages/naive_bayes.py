@@ -110,8 +110,6 @@ def notes(s: Settings) -> list[str]:
 def snippet(s: Settings) -> str:
     source = f"bv.with_clusters({s.code('table')}, {s.k}, seed={s.seed})" if s.cluster else s.code("table")
     return f"""
-from bioviz.algorithms.classification import prepare
-{clusters}
 table = {source}
 {PREPARATION.code(s)}{f".with_copies({s.copies})" * (s.copies > 1)}
 model = bv.naive_bayes(*data.train, test=data.test, {arguments(options(s))})

@@ -7,7 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from bioviz.algorithms.classification import Dataset, candidate_columns, default_label, needs_median, prepare
+from bioviz.algorithms.classification import (
+    Dataset,
+    candidate_columns,
+    default_label,
+    needs_median,
+    prepare_table,
+)
 from bioviz.algorithms.classification.arguments import numeric_columns
 from bioviz.core import checks
 from bioviz.core.errors import InputError
@@ -55,7 +61,7 @@ class Preparation:
         ]  # fmt: skip
 
     def options(self, s: Settings) -> dict[str, Any]:
-        """The arguments of `prepare`, but for the two tables."""
+        """The arguments of `prepare_table`, but for the two tables."""
         cut = _can_be_cut(s, self) and (
             needs_median(self.table(s)[s.label]) if s.median == "auto" else s.median == "yes"
         )
@@ -80,12 +86,14 @@ class Preparation:
     def code(self, s: Settings) -> str:
         """A statement that makes `data` from `table`."""
         test = f"test={s.code('test')}, " if has_test_table(s) else ""
-        return f"data = prepare(table, {test}{arguments(self.options(s))})"
+        return f"data = bv.prepare_table(table, {test}{arguments(self.options(s))})"
 
 
 @stage
 def _dataset(s: Settings, preparation: Preparation) -> Dataset:
-    return prepare(preparation.table(s), test=s.test if has_test_table(s) else None, **preparation.options(s))
+    return prepare_table(
+        preparation.table(s), test=s.test if has_test_table(s) else None, **preparation.options(s)
+    )
 
 
 @stage

@@ -9,7 +9,7 @@ from bioviz.algorithms.classification import (
     default_label,
     design_matrices,
     needs_median,
-    prepare,
+    prepare_table,
 )
 from bioviz.inputs.simulated.logistic import ASSAYS, promoters
 
@@ -26,7 +26,7 @@ def as_file(table, **options):
 def test_promoter_tables_are_read_as_they_are(location):
     train, test = promoters(50), promoters(20, seed=1)
     header = location is not None and [*location, *train.columns[4:]]
-    design = design_matrices(prepare(as_file(train, header=header), test=as_file(test, header=header)))
+    design = design_matrices(prepare_table(as_file(train, header=header), test=as_file(test, header=header)))
     for rows, table in [(design.train, train), (design.test, test)]:
         assert rows.features.to_numpy().tolist() == table[[*ASSAYS, "intercept"]].to_numpy().tolist()
         assert rows.labels.tolist() == table["expressed"].tolist()
@@ -34,27 +34,27 @@ def test_promoter_tables_are_read_as_they_are(location):
 
 def test_a_location_column_cannot_be_asked_for():
     with pytest.raises(bv.InputError, match="no column start"):
-        prepare(promoters(50), features=["start", "DNase"])
+        prepare_table(promoters(50), features=["start", "DNase"])
 
 
 def test_columns_before_an_ordinary_label_are_features():
     table = pd.DataFrame(np.arange(20).reshape(4, 5), columns=list("abcde"))
     table.insert(4, "expressed", [0, 1, 0, 1])
-    assert prepare(table).train.features.columns.tolist() == list("abcde")
+    assert prepare_table(table).train.features.columns.tolist() == list("abcde")
 
 
 def test_the_split_is_seeded_and_keeps_each_class_share():
     table = pd.DataFrame({"x": range(101), "label": ["a"] * 80 + ["b"] * 20 + ["c"]})
-    first, again, other = (prepare(table, seed=seed) for seed in (1, 1, 2))
+    first, again, other = (prepare_table(table, seed=seed) for seed in (1, 1, 2))
     assert first.test.labels.value_counts().to_dict() == {"a": 24, "b": 6}
     assert sorted([*first.train.features["x"], *first.test.features["x"]]) == list(range(101))
     assert first.test.features.equals(again.test.features)
     assert not first.test.features.equals(other.test.features)
-    assert prepare(table, test_share=0).test is None
+    assert prepare_table(table, test_share=0).test is None
 
 
 def test_shuffling_keeps_the_labels_but_not_their_places():
-    plain, shuffled = (prepare(promoters(100), shuffle=flag).train for flag in (False, True))
+    plain, shuffled = (prepare_table(promoters(100), shuffle=flag).train for flag in (False, True))
     assert plain.features.equals(shuffled.features)
     assert plain.labels.sum() == shuffled.labels.sum()
     assert not plain.labels.equals(shuffled.labels)
@@ -63,7 +63,7 @@ def test_shuffling_keeps_the_labels_but_not_their_places():
 def test_the_usual_preparation_spares_the_intercept_and_counts_what_it_drops():
     table = pd.DataFrame({"a": [0.5, 3, 4, 5, 6, None], "one": 1, "rna": [9.5, 1, 2, 3, 4, 5]})
     assert needs_median(table[default_label(table)])
-    data = prepare(table, test_share=0, arcsinh=True, least_signal=1, above_median=True)
+    data = prepare_table(table, test_share=0, arcsinh=True, least_signal=1, above_median=True)
     assert data.train.features.to_dict("list") == {"a": np.arcsinh([3, 4, 5, 6]).tolist(), "one": [1] * 4}
     assert data.train.labels.tolist() == [0, 0, 1, 1]
     assert sum("1 of 6" in note for note in data.notes) == 2
@@ -72,7 +72,7 @@ def test_the_usual_preparation_spares_the_intercept_and_counts_what_it_drops():
 
 def test_sequences_are_spelt_out_and_one_hot_encoded():
     table = pd.DataFrame({"class": list("xyz"), "site": ["ACGT", "acgg", "TCGT"]})
-    features, labels = design_matrices(prepare(table, test_share=0), "y").train
+    features, labels = design_matrices(prepare_table(table, test_share=0), "y").train
     assert features.iloc[1].to_dict() == {
         "site 1 = A": 1,
         "site 1 = T": 0,
@@ -89,13 +89,13 @@ def test_names_and_empty_columns_are_left_out_with_a_note():
     table = pd.DataFrame(
         {"x": range(30), "id": [f"g{n}" for n in range(30)], "void": np.nan, "label": [0, 1] * 15}
     )
-    data = prepare(table)
+    data = prepare_table(table)
     assert data.train.features.columns.tolist() == ["x"]
     assert "id, void" in data.notes[0]
 
 
 def test_standardizing_uses_the_training_rows_alone():
-    data = prepare(promoters(100))
+    data = prepare_table(promoters(100))
     design = design_matrices(data, standardize=True)
     train = data.train.features["DNase"]
     expected = (data.test.features["DNase"] - train.mean()) / train.std(ddof=0)
@@ -121,7 +121,7 @@ def test_standardizing_uses_the_training_rows_alone():
 )
 def test_bad_tables_are_named(columns, options, message):
     with pytest.raises(bv.InputError, match=message):
-        prepare(pd.DataFrame(columns), **options)
+        prepare_table(pd.DataFrame(columns), **options)
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -134,7 +134,7 @@ def test_damaged_tables_give_clean_rows_or_a_message(seed):
     )
     flags = dict(zip(["arcsinh", "above_median"], random.random(2) < 0.3, strict=True))
     try:
-        data = prepare(table, least_signal=random.choice([None, 0]), **flags)
+        data = prepare_table(table, least_signal=random.choice([None, 0]), **flags)
         design = design_matrices(data, data.classes[-1], standardize=seed % 2 == 0)
     except bv.InputError as error:
         assert error.field

@@ -6,9 +6,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 import bioviz as bv
-from bioviz.algorithms.classification import design_matrices, prepare
+from bioviz.algorithms.classification import design_matrices, prepare_table
 from bioviz.algorithms.logistic import one_vs_rest
 from bioviz.algorithms.logistic.likelihood import as_sample, log_likelihood
+from bioviz.algorithms.logistic.surface import profile
 from bioviz.core import progress
 
 X = [[0, 1]] * 3 + [[1, 1]] * 3
@@ -35,7 +36,7 @@ def test_a_penalty_of_one_is_scikit_learns_default():
 
 
 def test_the_recipe_matches_a_plain_loop_step_for_step():
-    x, y = design_matrices(prepare(bv.load_example("logistic.promoters_training"), test_share=0)).train
+    x, y = design_matrices(prepare_table(bv.load_example("logistic.promoters_training"), test_share=0)).train
     fit = bv.logistic_regression(x, y, rate=1e-5, tolerance=1)
     x, y, weights, history = x.to_numpy(), y.to_numpy(), [np.zeros(11)], []
     while len(history) < 2 or abs(history[-1] - history[-2]) >= 1:
@@ -135,6 +136,17 @@ def test_test_rows_are_lined_up_by_name_and_scored():
     assert fit.predictions(fit.test).accuracy == np.mean((p > 0.5) == y[40:])
 
 
+def test_the_surface_takes_the_best_intercept():
+    x, y = noisy(200, 2)
+    fit, slopes = (
+        bv.logistic_regression(x + np.array([3, 0, 0]), y, iterations=0),
+        np.array([[0, 0], [2, -1], [-9, 9.0]]),
+    )
+    for slope, height in zip(slopes, profile(fit, slopes), strict=True):
+        tried = [log_likelihood(fit.train.signed, np.append(slope, b))[0] for b in np.arange(-10, 40, 0.02)]
+        assert height == pytest.approx(max(tried), abs=0.01)
+
+
 def test_progress_offers_the_fit_so_far():
     seen = []
     with progress.listening(lambda task, done, so_far: seen.append(so_far().iterations)):
@@ -146,7 +158,7 @@ def test_progress_offers_the_fit_so_far():
 def test_one_vs_rest_agrees_with_scikit_learn(classes):
     random = np.random.default_rng(0)
     labels = random.integers(classes, size=200)
-    data = prepare(pd.DataFrame(random.normal(labels[:, None], size=(200, 3))).assign(label=labels))
+    data = prepare_table(pd.DataFrame(random.normal(labels[:, None], size=(200, 3))).assign(label=labels))
     x = data.train.features
     train, test = ((part.features - x.mean()) / x.std(ddof=0) for part in (data.train, data.test))
     peer = OneVsRestClassifier(LogisticRegression(tol=1e-10)).fit(train, data.train.labels)

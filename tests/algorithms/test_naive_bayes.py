@@ -8,7 +8,7 @@ import pytest
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 import bioviz as bv
-from bioviz.algorithms.classification import prepare
+from bioviz.algorithms.classification import prepare_table
 
 
 def variants(**options):
@@ -108,7 +108,7 @@ def test_the_variances_divisor(ddof, variance):
 
 
 def test_splice_junctions_are_told_apart_by_gt_and_ag():
-    data = prepare(bv.load_example("splice_junctions"), "class")
+    data = prepare_table(bv.load_example("splice_junctions"), "class")
     model = bv.naive_bayes(*data.train, kind="categorical", test=data.test)
     acceptor, donor, _ = model.categories.values.to_numpy()[model.categories.counts.argmax(axis=1)].T
     assert ("".join(acceptor[28:30]), "".join(donor[30:32])) == ("AG", "GT")

@@ -3,7 +3,7 @@
 from bioviz.algorithms.classification.arguments import Rows
 from bioviz.algorithms.classification.columns import candidate_columns, default_label, needs_median
 from bioviz.algorithms.classification.design import Design, design_matrices
-from bioviz.algorithms.classification.preparation import Dataset, prepare
+from bioviz.algorithms.classification.preparation import Dataset, prepare_table
 from bioviz.algorithms.classification.scores import Calibration, Predictions, Roc
 
 __all__ = [
@@ -17,5 +17,5 @@ __all__ = [
     "default_label",
     "design_matrices",
     "needs_median",
-    "prepare",
+    "prepare_table",
 ]

@@ -47,7 +47,7 @@ class Dataset:
         return Dataset(copied(self.train), self.test and copied(self.test), (*self.notes, note))
 
 
-def prepare(
+def prepare_table(
     table: pd.DataFrame,
     label: str | None = None,
     features: Sequence[str] | None = None,

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from bioviz.algorithms.classification import Predictions
 from bioviz.algorithms.classification.arguments import as_frame, names_of
-from bioviz.algorithms.logistic.likelihood import Sample, log_likelihood, objective
+from bioviz.algorithms.logistic.likelihood import Sample, log_likelihood
 from bioviz.algorithms.logistic.optimum import Optimum, find_optimum
 from bioviz.core import checks
 from bioviz.core.checks import Floats
@@ -108,6 +108,3 @@ class LogisticFit:
         """Of `.train` or `.test`."""
         logits = sample.x @ self.weights
         return Predictions(self.classes, sample.y, expit(np.column_stack([-logits, logits])))
-
-    def objective_at(self, weights: Floats) -> float:
-        return objective(self.train.signed, weights, self.train.penalties(self.penalty))

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from bioviz.algorithms.classification.arguments import names_of
 from bioviz.algorithms.logistic import LogisticFit
+from bioviz.algorithms.logistic.surface import profile
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
 from bioviz.views.kit import (
@@ -19,7 +20,6 @@ from bioviz.views.kit import (
     key,
     keys,
     lines,
-    number,
     palette,
     parse,
     points,
@@ -36,7 +36,7 @@ from bioviz.views.logistic.explanations import (
 )
 
 MOST_ROWS = 600
-GRID, PIXELS, BANDS = 21, 200, 12
+GRID, PIXELS, BANDS = 17, 200, 12
 
 
 def boundary(fit: LogisticFit, *, decimals: int = 3) -> Figure:
@@ -128,14 +128,10 @@ def _surface(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
     path = history[:, pair]
     spans = [_padded(column, 0.3) for column in np.vstack([path, best[pair]]).T]
 
-    def height(first: float, second: float) -> float:
-        weights = best.copy()
-        weights[pair] = first, second
-        return fit.objective_at(weights)
-
-    xs, ys = (np.linspace(*span, GRID) for span in spans)
+    xs, ys = np.meshgrid(np.linspace(*spans[0], GRID), np.linspace(*spans[1], GRID)[::-1])
+    measured = profile(fit, np.column_stack([xs.ravel(), ys.ravel()])).reshape(GRID, GRID)
     coarse, fine = np.linspace(0, 1, GRID), np.linspace(0, 1, PIXELS)
-    heights = RectBivariateSpline(coarse, coarse, [[height(x, y) for x in xs] for y in ys[::-1]])(fine, fine)
+    heights = RectBivariateSpline(coarse, coarse, measured)(fine, fine)
     top, depth = min(heights.max(), 0), heights.max() - np.quantile(heights, 0.25) or 1
     # Bands like contour lines, evenly spaced around a quadratic summit.
     band = np.floor(np.sqrt(np.clip((top - heights) / depth, 0, 1)) * BANDS) / BANDS
@@ -151,7 +147,7 @@ def _surface(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
         )
     held = "× marks the optimum" if fit.optimum.finite else "it rises without end"
     if fit.intercept is not None:
-        held += f"; intercept held at {number(best[fit.intercept], 2)}"
+        held += "; the intercept is at its best"
     return heatmap(
         "",
         top - depth * band**2,

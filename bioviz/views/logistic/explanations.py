@@ -32,7 +32,8 @@ def why_it_stopped(fit: LogisticFit, decimals: int) -> str:
             )
         case "converged":
             return f"Converged after {steps}, as {rule}. It ends {gap}."
-    return f"Stopped after {steps}, as {rule}. That is early: it ends {gap}."
+    advice = " Try a higher rate or a lower tolerance." * (fit.rule == "tolerance" and fit.iterations < 10)
+    return f"Stopped after {steps}, as {rule}. That is early: it ends {gap}.{advice}"
 
 
 def objective_name(fit: LogisticFit) -> str:

@@ -1,0 +1,29 @@
+"""The objective over a plane of weights, for drawing."""
+
+import numpy as np
+from scipy.special import expit, logit
+
+from bioviz.algorithms.logistic.likelihood import objective
+from bioviz.algorithms.logistic.result import LogisticFit
+from bioviz.core.checks import Floats
+
+MOST_ROWS = 500
+
+
+def profile(fit: LogisticFit, slopes: Floats) -> Floats:
+    """The objective at each row of `slopes`, which are all weights but the intercept. That is at its best."""
+    weights, penalties = slopes, fit.train.penalties(fit.penalty)
+    if fit.intercept is not None:
+        some = np.random.default_rng(0).permutation(len(fit.train.y))[:MOST_ROWS]
+        logits = slopes @ np.delete(fit.train.x[some], fit.intercept, axis=1).T
+        weights = np.insert(slopes, fit.intercept, _best_intercepts(logits, fit.train.y.mean()), axis=1)
+    return np.array([objective(fit.train.signed, each, penalties) for each in weights])
+
+
+def _best_intercepts(logits: Floats, share: float) -> Floats:
+    """The best intercept makes the mean probability equal the share of positive rows: a few Newton steps."""
+    intercepts = logit(np.clip(share, 1e-6, 1 - 1e-6)) - np.quantile(logits, 1 - share, axis=1)
+    for _ in range(4):
+        p = expit(logits + intercepts[:, None])
+        intercepts += np.clip((share - p.mean(axis=1)) / ((p * (1 - p)).mean(axis=1) + 1e-9), -2, 2)
+    return intercepts
