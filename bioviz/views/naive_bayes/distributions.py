@@ -65,7 +65,8 @@ def distributions(model: NaiveBayes, *, features: Sequence[str] = (), decimals: 
     summary = (
         "This is all that the model knows of a feature: the less the classes overlap, the more a value says."
     )
-    return Figure(panels, summary=summary, notes=notes, explain=explain)
+    marks = [mark.channels["key"][0] for panel in panels for mark in panel.marks if "key" in mark.channels]
+    return Figure(panels, summary=summary, notes=notes, explain=explain, focus=marks[0] if marks else "")
 
 
 def _most_telling(model: NaiveBayes, classes: Ints) -> list[int]:

@@ -15,6 +15,7 @@ from bioviz.views.kit import (
     Panel,
     Steps,
     categories,
+    key,
     keys,
     palette,
     parse,
@@ -72,7 +73,8 @@ def waterfall(model: NaiveBayes, *, row: Any = 0, base: str = "e", decimals: int
         summary=query.verdict(),
         notes=notes,
         steps=Steps(
-            fall.captions("The sum of the terms is the log odds of the posterior."), focus=fall.focus
+            fall.captions("The sum of the terms is the log odds of the posterior."),
+            focus=[*fall.focus[:-1], key("posterior", query.ranking[0])],
         ),
         explain=explain,
     )
