@@ -121,7 +121,7 @@ def test_dna_seeds_are_those_of_a_plain_scan(word_size):
     rng = random.Random(word_size)
     query = text(rng, "ACGT", 60) + "N" + text(rng, "ACGT", 40)
     subject = mutated(rng, query, "ACGTN", 0.05) + query
-    trace = bv.blast(query, {"s": subject}, word_size=word_size).trace("s")
+    trace = bv.blast(query, {"s": subject}, word_size=word_size).trace("s", "+")
     assert trace.seeds.tolist() == [
         [i, j]
         for j in range(len(subject) - word_size + 1)

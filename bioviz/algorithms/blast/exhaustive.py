@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bioviz.algorithms.alignment import Columns, M, best_alignment, local_scores
+from bioviz.algorithms.alignment import M, local_scores
 from bioviz.algorithms.blast import seeds
 from bioviz.algorithms.blast.result import BlastResult, Search, Trace
+from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.statistics import Statistics, pair_distribution, solve_lambda
 from bioviz.core import checks, limits, progress
 from bioviz.core.checks import Floats, Ints
 
-CELLS = limits.Limit(10_000_000_000, "cells (query × database)", "the comparison with Smith–Waterman")
 STAGES = NO_SEED, NO_PAIR, WEAK_SEGMENT, CUT_SHORT = "seeding", "two-hit rule", "trigger", "gapped extension"
 MOST_MISSES = 500
-LONGEST_SHUFFLE, SHUFFLE_CELLS = 1_000, 500_000_000
+LONGEST_SHUFFLE = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,6 @@ class Miss:
     stage: str
     seeds: int
     best_segment: int
-    columns: Columns | None  # none for a pair too large to trace back; the whole subject is counted then
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +37,25 @@ class Comparison:
     misses: list[Miss]  # the best MOST_MISSES of them
 
     @property
+    def cells(self) -> int:
+        search = self.result.search
+        return len(search.strands) * len(search.query) * search.letters
+
+    @property
     def missed(self) -> int:
         return len(self.scores.keys() - {hit.subject for hit in self.result.hits})
 
 
-def exhaustive_cells(search: Search) -> int:
-    return len(search.query) * search.letters * len(search.strands)
-
-
-def exhaustive_scores(search: Search) -> Ints:
-    """Strands × subjects. They depend on the sequences and the scoring alone."""
-    CELLS.check(exhaustive_cells(search), "query")
-    subjects, scoring = search.database.values(), search.scheme.scoring
-    return np.array([local_scores(strand.text, subjects, scoring) for strand in search.strands.values()])
+def exhaustive_scores(query: str, subjects: dict[str, str], scheme: Scheme) -> Ints:
+    """Strands × subjects. They do not depend on how a search is seeded, so they can serve many."""
+    strands = scheme.strands(query).values()
+    limits.SMITH_WATERMAN_CELLS.check(sum(map(len, strands)) * sum(map(len, subjects.values())), "query")
+    return np.array([local_scores(strand, subjects.values(), scheme.scoring) for strand in strands])
 
 
 def compare_with_smith_waterman(result: BlastResult, scores: Ints | None = None) -> Comparison:
     search = result.search
-    scores = exhaustive_scores(search) if scores is None else scores
+    scores = exhaustive_scores(search.query, search.database, search.scheme) if scores is None else scores
     strands = np.array(list(search.strands))[scores.argmax(axis=0)].tolist()
     passing = [
         (evalue, name, strand, score)
@@ -77,11 +77,10 @@ def compare_with_smith_waterman(result: BlastResult, scores: Ints | None = None)
 def diagnose(trace: Trace, score: int, evalue: float) -> Miss:
     """The first stage at which nothing was left on the best alignment."""
     query, subject = trace.sequences
-    found, segments, columns = trace.seeds, trace.segments, None
-    if len(query) * len(subject) <= limits.ALIGNMENT_CELLS.most:
-        columns = best_alignment(query, subject, trace.search.scheme.scoring, "local").columns
+    found, segments = trace.seeds, trace.segments
+    if len(query) * len(subject) <= limits.ALIGNMENT_CELLS.most:  # or else the whole subject counts
         partner = np.full(len(query), -1)  # of each query letter in that alignment
-        for i, j, move in columns.path[1:]:
+        for i, j, move in trace.optimum().columns.path[1:]:
             if move == M:
                 partner[i - 1] = j - 1
         found = found[partner[found[:, 0]] == found[:, 1]]
@@ -92,16 +91,16 @@ def diagnose(trace: Trace, score: int, evalue: float) -> Miss:
         stage = WEAK_SEGMENT if best < trace.search.rules.trigger else CUT_SHORT
     else:
         stage = NO_PAIR if len(found) else NO_SEED
-    return Miss(trace.subject, trace.strand, score, evalue, stage, len(found), best, columns)
+    return Miss(trace.subject, trace.strand, score, evalue, stage, len(found), best)
 
 
 @dataclass(frozen=True, eq=False)
 class Shuffles:
-    """The query's best local scores against shuffles of a subject, or of its first `length` letters."""
+    """The query's best local scores against shuffles of a subject."""
 
     search: Search
     subject: str
-    length: int
+    pair: tuple[str, str]  # the query and the subject; of a long one, a piece where their best alignment is
     scores: Ints
 
     @property
@@ -109,9 +108,8 @@ class Shuffles:
         """λ scaled by how far these two sequences' letters move the ungapped λ. There is none if a random
         pair of them scores 0 or more on average, or if no pair scores above 0."""
         scheme, letters = self.search.scheme, len(self.search.scheme.program.letters)
-        pair = self.search.query, self.search.database[self.subject][: self.length]
         first, second = (
-            np.bincount(scheme.scoring.encode(text), minlength=letters)[:letters] for text in pair
+            np.bincount(scheme.scoring.encode(text), minlength=letters)[:letters] for text in self.pair
         )
         if not first.any() or not second.any():
             return None
@@ -122,19 +120,27 @@ class Shuffles:
 
     def tail(self, scores: Ints, statistics: Statistics) -> Floats:
         """P(S ≥ x) = 1 − e^(−E), where E is the number of alignments expected in this one pair."""
-        m, n, corrected = len(self.search.query), self.length, self.search.length_correction
-        expected = [statistics.expected(x, statistics.room(x, m, n) if corrected else m * n) for x in scores]
-        return -np.expm1(-np.array(expected))
+        return -np.expm1([-statistics.expected(x, self.space(x, statistics)) for x in scores])
+
+    def space(self, score: int, statistics: Statistics) -> float:
+        m, n = map(len, self.pair)
+        return statistics.room(score, m, n) if self.search.length_correction else m * n
 
 
-def shuffle_scores(result: BlastResult, subject: str, *, count: int = 1000, seed: int = 0) -> Shuffles:
-    """Shuffling keeps a sequence's letters and destroys its order. Long pairs get fewer shuffles."""
-    search = result.search
-    letters = np.array(list(search.database[subject][:LONGEST_SHUFFLE]), "<U1")
-    count = min(
-        checks.whole(count, "count", 1, 100_000), SHUFFLE_CELLS // (len(search.query) * len(letters) + 1)
-    )
-    rows = np.random.default_rng(checks.whole(seed, "seed", 0)).permuted(np.tile(letters, (count, 1)), axis=1)
-    text, n = rows.tobytes().decode("utf-32-le"), len(letters)
+def shuffle_scores(
+    result: BlastResult, subject: str | None = None, *, count: int = 1000, seed: int = 0
+) -> Shuffles:
+    """Shuffling keeps a sequence's letters and destroys its order."""
+    search, subject = result.search, result.choose(subject)
+    best = next((hit for hit in result.alignments if hit.subject == subject), None)
+    query = _piece(search.strands[best.strand if best else "+"].text, best.query_start if best else 0)
+    letters = _piece(search.database[subject], best.subject_start if best else 0)
+    rng, n = np.random.default_rng(checks.whole(seed, "seed", 0)), len(letters)
+    rows = np.tile(np.array(list(letters), "<U1"), (checks.whole(count, "count", 1, 100_000), 1))
+    text = rng.permuted(rows, axis=1).tobytes().decode("utf-32-le")
     shuffled = [text[k * n : (k + 1) * n] for k in range(count)]
-    return Shuffles(search, subject, n, local_scores(search.query, shuffled, search.scheme.scoring))
+    return Shuffles(search, subject, (query, letters), local_scores(query, shuffled, search.scheme.scoring))
+
+
+def _piece(sequence: str, start: int) -> str:
+    return sequence[: start + LONGEST_SHUFFLE][-LONGEST_SHUFFLE:]

@@ -1,17 +1,36 @@
-"""From the caller's arguments to clean sequences, or to an InputError."""
+"""From the caller's arguments to clean sequences and their scoring, or to an InputError."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from bioviz.algorithms.alignment import GAP
-from bioviz.algorithms.blast.scheme import looks_like_dna
-from bioviz.core import alphabets, checks, limits
+from bioviz.algorithms.blast.scheme import Scheme, choose_scheme, looks_like_dna
+from bioviz.core import checks, limits
+from bioviz.core.alphabets import as_dna
 from bioviz.core.errors import InputError
 
 SHORT_PEPTIDE = 30  # one shorter than this may well be all A, C, G, T and N
 
 
-def clean_sequences(query: Any, database: Any) -> tuple[str, dict[str, str], list[str]]:
+def prepared(
+    query: Any,
+    database: Any,
+    matrix: str | None = None,
+    match: int | None = None,
+    mismatch: int | None = None,
+    gap_open: int | None = None,
+    gap_extend: int | None = None,
+) -> tuple[str, dict[str, str], Scheme, list[str]]:
+    """The query, the subjects, their scoring, and notes on what was done to them."""
+    query, subjects, notes = _clean(query, database)
+    scheme = choose_scheme(_name_of_scores(query, subjects, matrix, match, mismatch), gap_open, gap_extend)
+    if scheme.is_dna and any("U" in sequence for sequence in (query, *subjects.values())):
+        query, subjects = as_dna(query), {name: as_dna(sequence) for name, sequence in subjects.items()}
+        notes.append("RNA's U was read as T.")
+    return query, subjects, scheme, notes
+
+
+def _clean(query: Any, database: Any) -> tuple[str, dict[str, str], list[str]]:
     if not isinstance(query, str) or not query.strip(GAP):
         raise InputError("The query must be a sequence of at least one letter.", field="query")
     limits.BLAST_QUERY_LETTERS.check(len(query), "query")
@@ -26,7 +45,7 @@ def clean_sequences(query: Any, database: Any) -> tuple[str, dict[str, str], lis
     return query.upper().replace(GAP, ""), subjects, notes
 
 
-def name_of_scores(query: str, subjects: dict[str, str], matrix: Any, match: Any, mismatch: Any) -> str:
+def _name_of_scores(query: str, subjects: dict[str, str], matrix: Any, match: Any, mismatch: Any) -> str:
     """A matrix means protein, and a match or mismatch score DNA. With neither, the letters decide."""
     if matrix is not None:
         if match is not None or mismatch is not None:
@@ -48,10 +67,3 @@ def _unlike(query: str, database: str) -> str:
         f"The query looks like {query} and the database like {database}. Search like with like, "
         "or choose the scoring to say what both are."
     )
-
-
-def as_dna(query: str, subjects: dict[str, str]) -> tuple[str, dict[str, str], list[str]]:
-    if "U" not in query and not any("U" in sequence for sequence in subjects.values()):
-        return query, subjects, []
-    subjects = {name: alphabets.as_dna(sequence) for name, sequence in subjects.items()}
-    return alphabets.as_dna(query), subjects, ["RNA's U was read as T."]

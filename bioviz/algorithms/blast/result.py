@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bioviz.algorithms.alignment import GAP, Columns
+from bioviz.algorithms.alignment import GAP, Alignment, Columns, best_alignment
 from bioviz.algorithms.blast import gapped, seeds
 from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.words import LookupTable
+from bioviz.core import checks
 from bioviz.core.checks import Ints
+from bioviz.core.errors import InputError
 
 
 class Strand(NamedTuple):
@@ -117,6 +119,10 @@ class Trace:
     def sequences(self) -> tuple[str, str]:
         return self.search.strands[self.strand].text, self.search.database[self.subject]
 
+    def optimum(self) -> Alignment:
+        """What Smith–Waterman makes of the same pair."""
+        return best_alignment(*self.sequences, self.search.scheme.scoring, "local")
+
     def pair_scores(self, i: int, j: int, length: int) -> Ints:
         (query, subject), scoring = self.sequences, self.search.scheme.scoring
         return scoring.pairs[scoring.encode(query[i : i + length]), scoring.encode(subject[j : j + length])]
@@ -131,16 +137,34 @@ class BlastResult:
     strong_segments: int  # how many reached the trigger
     notes: tuple[str, ...]
 
-    def trace(self, subject: str, strand: str = "+") -> Trace:
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.search.database)}
+
+    def choose(self, subject: str | None) -> str:
+        """The subject named, or else the one with the best alignment, or else the first."""
+        if subject is None:
+            return self.alignments[0].subject if self.alignments else next(iter(self.search.database))
+        if subject not in self.search.database:
+            raise InputError(f"The database has no sequence called {subject}.", field="subject")
+        return subject
+
+    def trace(self, subject: str | None = None, strand: str | None = None) -> Trace:
         """A database has too many seeds to keep, so one subject's are replayed by the scan's own kernels."""
-        search, (_, query, table) = self.search, self.search.strands[strand]
+        search, subject = self.search, self.choose(subject)
+        own = [hit for hit in self.alignments if hit.subject == subject]
+        if strand is None:  # the one that got furthest
+            tally = self.tally[:, self.numbers[subject]]
+            furthest = np.lexsort((-tally[:, seeds.SEEDS], -tally[:, seeds.BEST_SEGMENT]))[0]
+            strand = own[0].strand if own else list(search.strands)[furthest]
+        _, query, table = search.strands[checks.one_of(strand, "strand", search.strands)]
         letters = search.scheme.scoring.encode(search.database[subject])
         found = seeds.find_seeds(letters, table)
         fates, segments = seeds.extend_seeds(query, letters, search.scheme.scoring.pairs, found, search.rules)
-        own = [hit for hit in self.alignments if hit.subject == subject and hit.strand == strand]
+        own = [hit for hit in own if hit.strand == strand]
         return Trace(search, subject, strand, found, fates, segments, own)
 
-    @property
+    @cached_property
     def funnel(self) -> dict[str, tuple[int, int]]:
         """For each stage, the candidates that are left, and the subjects that still have one."""
         search, tally = self.search, self.tally

@@ -42,6 +42,9 @@ class Scheme:
     def is_dna(self) -> bool:
         return self.program is DNA
 
+    def strands(self, query: str) -> dict[str, str]:
+        return {"+": query, "-": alphabets.reverse_complement(query)} if self.is_dna else {"+": query}
+
     @property
     def word_scores(self) -> checks.Ints:
         letters = len(self.program.letters)

@@ -7,15 +7,15 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from bioviz.algorithms.blast import gapped, prepare, seeds
+from bioviz.algorithms.blast import gapped, seeds
+from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.result import BlastResult, Hit, Search, Strand
-from bioviz.algorithms.blast.scheme import Scheme, choose_scheme
+from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.words import lookup_table
-from bioviz.core import alphabets, checks, progress
+from bioviz.core import checks, limits, progress
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 
-MOST_SEEDS, MOST_SEEDS_IN_A_SUBJECT, MOST_STRONG_SEGMENTS = 2_000_000_000, 20_000_000, 200_000
 STEPS_PER_BATCH = 5_000_000
 LARGEST_DROP = 500
 
@@ -44,12 +44,7 @@ def blast(
     What is not given is as in blastp, or in `blastn -task blastn`. Drops and the trigger are raw scores.
     A gap of length L scores gap_open + (L − 1) × gap_extend. DNA words match exactly, whatever the threshold.
     """
-    query, subjects, notes = prepare.clean_sequences(query, database)
-    name = prepare.name_of_scores(query, subjects, matrix, match, mismatch)
-    scheme = choose_scheme(name, gap_open, gap_extend)
-    if scheme.is_dna:
-        query, subjects, rna = prepare.as_dna(query, subjects)
-        notes += rna
+    query, subjects, scheme, notes = prepared(query, database, matrix, match, mismatch, gap_open, gap_extend)
     text = "".join(subjects.values())
     notes += scheme.scoring.notes_on(query + text)
 
@@ -93,12 +88,9 @@ def scan_database(
 ) -> tuple[Ints, list[tuple[int, Ints]]]:
     _, query, table = search.strands[strand]
     expected = seeds.forecast(text, bounds, table)
-    if expected.sum() > MOST_SEEDS or expected.max() > MOST_SEEDS_IN_A_SUBJECT:
-        raise InputError(
-            f"This search would meet {expected.sum():,} seeds. The limit is {MOST_SEEDS:,}, and "
-            f"{MOST_SEEDS_IN_A_SUBJECT:,} in one sequence. Use longer words, a higher T or a shorter query.",
-            field="word_size",
-        )
+    limits.BLAST_SEEDS.check(int(expected.sum()), "word_size")
+    limits.BLAST_SUBJECT_SEEDS.check(int(expected.max()), "word_size")
+    # Subjects go in batches of about equal work, with a report of progress after each.
     batch = np.cumsum(expected + len(query) // 16) // STEPS_PER_BATCH
     tallies, strong, count = [], [], 0
     for first, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(batch)]):
@@ -108,12 +100,7 @@ def scan_database(
         tallies.append(tally)
         strong += [(first + s, segments) for s, segments in found]
         count += sum(len(segments) for _, segments in found)
-        if count > MOST_STRONG_SEGMENTS:
-            raise InputError(
-                f"More than {MOST_STRONG_SEGMENTS:,} segments reach the trigger of {search.rules.trigger}, "
-                "which is the limit for gapped extension. Raise the trigger, or use a part of the input.",
-                field="trigger",
-            )
+        limits.BLAST_SEGMENTS.check(count, "trigger")
     return np.concatenate(tallies), strong
 
 
@@ -179,9 +166,8 @@ def _strands(query: str, scheme: Scheme, word_size: int, threshold: int | None) 
             f"The query has {len(query)} letters, too few for a word of {word_size}. Use shorter words.",
             field="word_size",
         )
-    texts = {"+": query, "-": alphabets.reverse_complement(query)} if scheme.is_dna else {"+": query}
     strands = {}
-    for strand, text in texts.items():
+    for strand, text in scheme.strands(query).items():
         codes = scheme.scoring.encode(text)
         strands[strand] = Strand(text, codes, lookup_table(codes, scheme.word_scores, word_size, threshold))
     return strands

@@ -51,9 +51,9 @@ class Statistics:
     lam: float
     K: float
     H: float
-    a: float
-    alpha: float
-    sigma: float
+    a: float = 0
+    alpha: float = 0
+    sigma: float = 0
     b: float = 0
     beta: float = 0
     tau: float = 0
@@ -69,6 +69,9 @@ class Statistics:
 
     def room(self, score: float, m: int, n: int) -> float:
         """m·n, less the starts too near an end for an alignment to reach this score (Park et al. 2012)."""
+        if not self.a:  # for DNA those are not known, so take the length of the best chance alignment
+            edge = min(max(math.log(self.K * max(m * n, 1)) / self.H, 0), min(m, n) - 1)
+            return (m - edge) * (n - edge)
         deviation = math.sqrt(max(2 * self.alpha / self.lam, self.alpha * score + self.beta))
         covariance = max(2 * self.sigma / self.lam, self.sigma * score + self.tau)
         spare, fits = 1.0, 1.0
@@ -123,7 +126,9 @@ def ladder_sum(s: Ints, p: Floats, lam: float) -> float:
 
 def gapped_statistics(ungapped: Statistics, name: str, gap_open: int, gap_extend: int) -> Statistics:
     lam, k, h, *lengths = GAPPED[name, gap_open, gap_extend]
-    a, alpha, sigma = lengths or (lam / h, ungapped.alpha, ungapped.alpha)
+    if not lengths:
+        return Statistics(lam, k, h)
+    a, alpha, sigma = lengths
     shift = -2 * gap_open  # short alignments have no gaps, so the two sets of lines meet at this score
     b, beta, tau = ungapped.a - a, ungapped.alpha - alpha, ungapped.alpha - sigma
     return Statistics(lam, k, h, a, alpha, sigma, shift * b, shift * beta, shift * tau)

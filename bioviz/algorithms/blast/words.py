@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bioviz.core import limits
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import inline_kernel, kernel
-from bioviz.core.errors import InputError
 
 NO_WORD = -1
 BUCKETS = 1 << 17
-MOST_ENTRIES = 1_000_000
 
 
 class LookupTable(NamedTuple):
@@ -61,12 +60,7 @@ def neighbourhoods(words: Ints, scores: Ints, threshold: int) -> tuple[Ints, Int
     for k in range(words.shape[1]):
         longer = score[:, None] + scores[words[owner, k]]
         hopeful = longer >= threshold - best[:, k + 1 :].sum(axis=1)[owner, None]
-        if np.count_nonzero(hopeful) > MOST_ENTRIES:
-            raise InputError(
-                f"At T = {threshold} the query's words have more than {MOST_ENTRIES:,} neighbours, which is "
-                "the limit for the look-up table. Raise T, or use shorter words.",
-                field="threshold",
-            )
+        limits.BLAST_TABLE.check(int(hopeful.sum()), "threshold")
         prefix, letter = np.nonzero(hopeful)
         owner, code, score = owner[prefix], code[prefix] << bits | letter, longer[prefix, letter]
     return owner, code, score

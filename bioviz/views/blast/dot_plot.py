@@ -1,0 +1,190 @@
+"""One subject's seeds, segments and gapped alignments on a dot plot."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.alignment import Alignment
+from bioviz.algorithms.blast import Hit, Trace, seeds
+from bioviz.algorithms.blast.seeds import LENGTH, SCORE, SEED, I, J
+from bioviz.views.kit import (
+    Axis,
+    Legend,
+    Mark,
+    Panel,
+    count,
+    key,
+    keys,
+    lines,
+    palette,
+    points,
+    rects,
+    segments,
+    shorten,
+    text,
+)  # fmt: skip
+
+SEEDING, PAIRING, UNGAPPED, TRIGGER, GAPPED, JUDGED = range(6)
+_MOST_SEEDS, _MOST_SEGMENTS, _MOST_ALIGNMENTS, _MOST_LABELS, _MOST_STRIPS = 1000, 300, 6, 3, 150
+_MOST_ROWS, _MOST_COLUMNS = 24, 36  # for the letters to be written out
+_QUICK_CELLS = 4_000_000
+_FATES = np.array(["no partner", "overlaps the last", "within a segment", "extended"])
+_LEGEND = Legend(
+    ["seed", "extended seed", "segment", "reaches trigger", "gapped alignment", "cells filled"],
+    colors=[palette.BLUE, palette.ORANGE, palette.ORANGE, palette.RED, palette.GREEN, palette.FAINT],
+    shapes=["circle", "diamond", "stroke", "stroke", "stroke", "square"],
+    below=True,
+    columns=3,
+)
+
+
+class DotPlot:
+    """Shows all of the subject unless it dwarfs the query, and a sample of the seeds if there are many."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.query, self.subject = trace.sequences
+        best_first = trace.segments[np.argsort(-trace.segments[:, SCORE], kind="stable")]
+        places = [
+            *(hit.anchor[1] for hit in trace.alignments[:1]),
+            *best_first[:1, J],
+            *trace.seeds[:1, 1],
+            0,
+        ]
+        width = max(4 * len(self.query), 200)
+        self.start = start = max(min(int(places[0]) - width // 2, len(self.subject) - width), 0)
+        self.stop = stop = min(start + width, len(self.subject))
+        inside = (start <= trace.seeds[:, 1]) & (trace.seeds[:, 1] < stop)
+        self.segments = best_first[inside[best_first[:, SEED]]][:_MOST_SEGMENTS]
+        sample = np.flatnonzero(inside)[:: inside.sum() // _MOST_SEEDS + 1]
+        self.shown = np.union1d(sample, self.segments[:, SEED])
+        in_view = [hit for hit in trace.alignments if hit.subject_start < stop and start < hit.subject_end]
+        self.alignments = in_view[:_MOST_ALIGNMENTS]
+        self.is_small = len(self.query) <= _MOST_ROWS and len(self.subject) <= _MOST_COLUMNS
+
+    @cached_property
+    def missed(self) -> Alignment | None:
+        """Smith–Waterman's alignment, where it passes the cut-off and BLAST has none."""
+        if self.trace.alignments or not 0 < len(self.query) * len(self.subject) <= _QUICK_CELLS:
+            return None
+        optimum, search = self.trace.optimum(), self.trace.search
+        passes = optimum.score and search.evalue(optimum.score, len(self.subject)) <= search.cutoff
+        return optimum if passes and self.start <= optimum.columns.start[1] < self.stop else None
+
+    @property
+    def drawn(self) -> Sequence[Alignment | Hit]:
+        return [self.missed] if self.missed else self.alignments
+
+    def notes(self) -> list[str]:
+        trace, notes = self.trace, []
+        if (self.stop - self.start, len(self.shown)) != (len(self.subject), len(trace.seeds)):
+            notes.append(
+                f"The plot shows {len(self.shown):,} of the subject's {count(len(trace.seeds), 'seed')}, "
+                f"in letters {self.start + 1:,} to {self.stop:,}."
+            )
+        if len(self.alignments) < len(trace.alignments):
+            notes.append(f"It shows {len(self.alignments)} of {len(trace.alignments):,} gapped alignments.")
+        return notes
+
+    def panel(self) -> Panel:
+        top, side = (self.subject, self.query) if self.is_small else ("", "")
+        letters: Any = {"size": 13, "mono": True, "bold": True}
+        marks = [
+            self._filled(),
+            self._segments(),
+            self._paths(),
+            *self._seeds(),
+            self._scores(),
+            text(np.arange(len(top)) + 1, -0.1, list(top), **letters),
+            text(-0.1, np.arange(len(side)) + 1, list(side), **letters),
+        ]
+        margin = -0.8 if self.is_small else 0.5
+        rows = "Position in the query" + "'s minus strand" * (self.trace.strand == "-")
+        return Panel(
+            f"Seeds and extensions in {shorten(self.trace.subject, 22)}",
+            marks,
+            Axis(
+                "Position in the subject",
+                domain=(self.start + margin, self.stop + 0.6),
+                integer=True,
+                grid=False,
+            ),
+            Axis(rows, domain=(len(self.query) + 0.6, margin), integer=True, grid=False),
+            width=400,
+            height=256,
+            legend=_LEGEND,
+            clip=True,
+            table=self._table,
+        )
+
+    def _table(self, _: int) -> pd.DataFrame:
+        table = pd.DataFrame(self.trace.seeds[self.shown] + 1, columns=["query position", "subject position"])
+        return table.assign(fate=_FATES[self.trace.fates[self.shown]])
+
+    def _seeds(self) -> list[Mark]:
+        (i, j), size = self.trace.seeds[self.shown].T, 9 if self.is_small else 5
+        grew, seed_keys = self.trace.fates[self.shown] == seeds.EXTENDED, keys("seed", i, j)
+        style: Any = {"shape": "diamond", "color": palette.ORANGE, "stroke": palette.INK, "size": size * 1.7}
+        return [
+            points(j + 1, i + 1, size=size, key=seed_keys),
+            points(j[grew] + 1, i[grew] + 1, since=PAIRING, key=seed_keys[grew], **style),
+        ]
+
+    def _segments(self) -> Mark:
+        """From the trigger on, the strong ones turn red and the others fade."""
+        y, x, length = self.segments[:, [I, J, LENGTH]].T
+        judged = np.arange(TRIGGER + 1)[:, None] == TRIGGER
+        strong = self.segments[:, SCORE] >= self.trace.search.rules.trigger
+        return segments(
+            *(x + 0.7, y + 0.7, x + length + 0.3, y + length + 0.3),
+            color=np.where(judged & strong, palette.RED, palette.ORANGE),
+            opacity=np.where(judged & ~strong, 0.3, 0.65),
+            width=13 if self.is_small else 8,
+            since=UNGAPPED,
+            key=keys("segment", *self.trace.seeds[self.segments[:, SEED]].T),
+        )
+
+    def _filled(self) -> Mark:
+        """The cells that gapped extension filled, as a strip for each row or each few rows."""
+        boxes, stride = [np.empty((4, 0))], len(self.query) // _MOST_STRIPS + 1
+        for hit in self.alignments:
+            for step, (_, spans) in zip((-1, 1), hit.halves, strict=True):
+                row = np.arange(1, len(spans), stride)
+                (i, j), (first, stop) = np.add(hit.anchor, 0.5), spans[row].T
+                left, right = j + step * np.maximum(first - 1, 0), j + step * (stop - 1)
+                boxes.append(np.array([left, i + step * (row - 1), right, i + step * (row - 1 + stride)]))
+        return rects(*np.hstack(boxes), color=palette.FAINT, stroke=palette.FAINT, since=GAPPED)
+
+    def _paths(self) -> Mark:
+        corners = []
+        for number, found in enumerate(self.drawn):
+            path = found.columns.path[1:]
+            turns = [k for k in range(1, len(path) - 1) if path[k].table != path[k + 1].table]
+            corners += [(path[k].j, path[k].i, number) for k in (0, *turns, -1)]
+        x, y, group = np.array(corners, int).reshape(-1, 3).T
+        color, width, dash, since = (
+            (palette.MUTED, 2, 5, JUDGED) if self.missed else (palette.GREEN, 3, 0, GAPPED)
+        )
+        return lines(x, y, group=group, color=color, width=width, dash=dash, since=since)
+
+    def _scores(self) -> Mark:
+        """The best segments' scores stand below their middles, and the best alignment's above its own."""
+        labelled = self.segments[: _MOST_LABELS if len(self.segments) <= _MOST_LABELS else 1].tolist()
+        rows = [
+            (j + n / 2, i + n / 2, -1, str(score), UNGAPPED, key("score", *self.trace.seeds[seed]))
+            for i, j, n, score, seed, *_ in labelled
+        ]
+        for best in self.drawn[:1]:
+            i, j, _ = best.columns.path[(len(best.columns) + 1) // 2]
+            label, since = ("missed: S", JUDGED) if self.missed else ("S", GAPPED)
+            rows.append((j, i, 1, f"{label} = {best.score}", since, "alignment"))
+        x, y, side, labels, frames, label_keys = np.array(rows, object).reshape(-1, 6).T
+        width, height = self.stop - self.start, len(self.query)
+        x = np.clip(x, self.start + 0.1 * width, self.stop - 0.25 * width * (side > 0))
+        y, align = np.clip(y, 0.12 * height, 0.9 * height), np.where(side > 0, "left", "right")
+        return text(
+            x, y, labels, align=align, dx=12 * side, dy=-14 * side, size=15, since=frames, key=label_keys
+        )

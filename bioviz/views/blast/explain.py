@@ -1,0 +1,106 @@
+"""The working behind a word's score, a raw score, a bit score and an E-value."""
+
+import math
+from collections.abc import Iterable
+
+from bioviz.algorithms.alignment import Columns
+from bioviz.algorithms.blast import Hit
+from bioviz.algorithms.blast.result import Search
+from bioviz.views.kit import Explanation, count, from_log, number, shorten, terms
+
+_MOST_TERMS = 20
+
+
+def summed(scores: Iterable[int], most: int = 12) -> str:
+    return terms([number(score) for score in scores], most=most)
+
+
+def scoring_name(name: str, gap_open: int, gap_extend: int) -> str:
+    return f"{name}, gaps {gap_open} then {gap_extend}".replace("-", "−")
+
+
+def conventions(search: Search) -> list[str]:
+    scoring = search.scheme.scoring
+    gap = f"{number(scoring.gap_open)} − {-scoring.gap_extend} × (L − 1)"
+    formula = "E = K·m·n·e^(−λS)"
+    like = "roughly as in blastn" if search.scheme.is_dna else "as in blastp"
+    return [
+        f"Pairs score {search.scheme.name.replace('-', '−')}. A gap of length L scores {gap}, "
+        "which BLAST+ calls "
+        f"existence {scoring.gap_extend - scoring.gap_open}, extension {-scoring.gap_extend}.",
+        f"{formula}, with m·n corrected for the sequences' ends, {like}."
+        if search.length_correction
+        else f"{formula}, with the plain lengths m and n. BLAST+ corrects them, so its E is smaller.",
+    ]
+
+
+def word_score(search: Search, own: str, other: str, note: str, inputs: Iterable[str] = ()) -> Explanation:
+    scoring = search.scheme.scoring
+    scores = scoring.pairs[scoring.encode(own), scoring.encode(other)].tolist()
+    formula = terms([f"s({x},{y})" for x, y in zip(own, other, strict=True)])
+    if search.threshold is None:
+        reason = "DNA words must match exactly."
+    elif sum(scores) >= search.threshold:
+        reason = f"That reaches T = {search.threshold}."
+    else:
+        reason = f"That is below T = {search.threshold}, but a word always matches itself."
+    return Explanation(
+        f"S({own}, {other})", formula, summed(scores), sum(scores), list(inputs), f"{reason} {note}"
+    )
+
+
+def evalue_text(search: Search, score: int, subject: str, decimals: int = 1) -> str:
+    """From logs, since a long alignment's E is too small for a float."""
+    stats, space = search.scheme.gapped, search.space(score, len(search.database[subject]))
+    return from_log(math.log(stats.K * space) - stats.lam * score if space > 0 else -math.inf, decimals)
+
+
+def verdict(hit: Hit) -> str:
+    side = "within" if hit.evalue <= hit.search.cutoff else "above"
+    return (
+        f"E = {evalue_text(hit.search, hit.score, hit.subject)}, "
+        f"{side} the cut-off of {number(hit.search.cutoff)}"
+    )
+
+
+def column_sum(search: Search, columns: Columns) -> tuple[str, str]:
+    """An alignment's score, in words and in numbers."""
+    parts = columns.terms(search.scheme.scoring, "local")
+    gaps = [term.score for term in parts if term.kind == "gap"]
+    scores = [term.score for term in parts]
+    scores = [sum(scores) - sum(gaps), *gaps] if len(scores) > _MOST_TERMS and gaps else scores
+    formula = count(len(parts) - len(gaps), "pair score") + (f" + {count(len(gaps), 'gap')}" if gaps else "")
+    return formula, summed(scores, _MOST_TERMS)
+
+
+def raw_score(hit: Hit) -> Explanation:
+    name, note = (
+        f"Raw score S of {shorten(hit.subject, 24)}",
+        f"That is {hit.bits:.1f} bits, and {verdict(hit)}.",
+    )
+    return Explanation(name, *column_sum(hit.search, hit.columns), hit.score, note=note)
+
+
+def bit_score(hit: Hit, inputs: Iterable[str]) -> Explanation:
+    stats = hit.search.scheme.gapped
+    worked = f"({stats.lam:g} × {hit.score} − ln {stats.K:g}) / ln 2"
+    note = "Bit scores can be compared between scoring schemes; raw scores cannot."
+    return Explanation("Bit score S′", "(λS − ln K) / ln 2", worked, hit.bits, list(inputs), note)
+
+
+def e_value(hit: Hit, inputs: Iterable[str], decimals: int) -> Explanation:
+    search, stats = hit.search, hit.search.scheme.gapped
+    plain = f"{len(search.query):,} × {search.letters:,}"
+    formula, space = "K·m·n·e^(−λS)", plain
+    note = "The number of alignments this good that chance alone would give in a search of this size."
+    if search.length_correction:
+        room = search.space(hit.score, len(search.database[hit.subject]))
+        formula, space = "K·(m·n)′·e^(−λS)", number(room, 0)
+        log_plain = math.log(stats.K * len(search.query) * search.letters) - stats.lam * hit.score
+        note = (
+            f"(m·n)′ leaves out the starts too near an end to reach S. The plain m·n = {plain} "
+            f"gives E = {from_log(log_plain, 1)}."
+        )
+    worked = f"{stats.K:g} × {space} × e^(−{stats.lam:g} × {hit.score})"
+    written = evalue_text(search, hit.score, hit.subject, decimals)
+    return Explanation("E", formula, worked, hit.evalue, list(inputs), note, written)

@@ -1,0 +1,169 @@
+"""Preprocessing: each word of the query, its neighbourhood, and their rows in the look-up table."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.blast import BlastResult
+from bioviz.algorithms.blast.result import Search
+from bioviz.algorithms.blast.words import spell
+from bioviz.core.checks import Ints
+from bioviz.views.blast import explain
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    Sheet,
+    Steps,
+    count,
+    key,
+    keys,
+    listing,
+    palette,
+    parse,
+    rects,
+    terms,
+    text,
+)  # fmt: skip
+
+_MOST_WORDS, _MOST_LETTERS, _ROWS, _COLUMNS, _MOST_LISTED = 150, 60, 6, 3, 1000
+
+
+class Entries:
+    """The look-up table of the query as given, read by position and by word."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.table = search, search.strands["+"].table
+        self.order = np.lexsort((self.table.word, -self.table.score, self.table.position))
+        self.sizes = np.bincount(self.table.position, minlength=len(search.query) - self.table.word_size + 1)
+        self.ends = np.cumsum(self.sizes)
+        self.by_word = np.lexsort((self.table.position, self.table.word))
+        self.codes = self.table.word[self.by_word]
+
+    def own(self, i: int) -> str:
+        return self.search.query[i : i + self.table.word_size]
+
+    def neighbours(self, i: int) -> Ints:
+        """The entries of query word i, best first."""
+        return self.order[self.ends[i] - self.sizes[i] : self.ends[i]]
+
+    def word(self, code: int) -> str:
+        return spell(self.table, int(code), self.search.scheme.program.letters)
+
+    def positions(self, code: int) -> list[int]:
+        entries = self.by_word[self.codes.searchsorted(code) : self.codes.searchsorted(code + 1)]
+        return (self.table.position[entries] + 1).tolist()
+
+    def sheet(self, _: int) -> pd.DataFrame:
+        rows = {self.word(code): ", ".join(map(str, self.positions(code))) for code in np.unique(self.codes)}
+        return pd.DataFrame({"query positions": rows}).sort_index().rename_axis("word")
+
+    def explain(self, mark_key: str, _: int) -> Explanation | None:
+        match parse(mark_key):
+            case ("entry", i, k):
+                code = self.table.word[self.neighbours(i)[k]]
+                note = (
+                    f"So {self.word(code)} in a subject seeds the query at {listing(self.positions(code))}."
+                )
+                return explain.word_score(self.search, self.own(i), self.word(code), note, [key("word", i)])
+            case ("word", i):
+                scores, counts = np.unique(self.table.score[self.neighbours(i)], return_counts=True)
+                worked = terms(
+                    [f"{n} at {s}" for s, n in zip(scores[::-1], counts[::-1], strict=True)], most=9
+                )
+                t = self.search.threshold
+                formula = "the word itself" + (
+                    "" if t is None else f" and all that score {t} or more with it"
+                )
+                note = "" if self.sizes[i] else "A word with an ambiguous letter is left out."
+                return Explanation(
+                    f"Words entered for {self.own(i)}", formula, worked, int(self.sizes[i]), note=note
+                )
+        return None
+
+
+def words(result: BlastResult) -> Figure:
+    search, entries = result.search, Entries(result.search)
+    shown, w = range(min(len(entries.sizes), _MOST_WORDS)), search.rules.word_size
+    different, possible = len(np.unique(entries.codes)), len(search.scheme.program.letters) ** w
+    notes = [f"The first {_MOST_WORDS} words are drawn."] * (len(entries.sizes) > _MOST_WORDS)
+    notes += ["DNA words have no neighbours. The minus strand has a table of its own."] * search.scheme.is_dna
+    listed = _ROWS * _COLUMNS
+    captions = [
+        f"Word {i + 1} is {entries.own(i)}. It puts {count(entries.sizes[i], 'word')} into the table"
+        + (f"; the best {listed} are listed." if entries.sizes[i] > listed else ".")
+        for i in shown
+    ]
+    focus = [
+        key("entry", i, min(entries.sizes[i], listed) - 1) if entries.sizes[i] else key("word", i)
+        for i in shown
+    ]
+    return Figure(
+        [_sizes(entries, len(shown)), _rows(entries, shown)],
+        columns=1,
+        steps=Steps(captions, np.arange(len(shown)) + 1, focus, start=0),
+        explain=entries.explain,
+        summary=f"The query's {count(len(entries.sizes), 'word')} put {different:,} of the "
+        f"{possible:,} possible "
+        "words into the look-up table. Each word of the database then costs one look-up.",
+        notes=[*notes, *result.notes],
+        sheets=[Sheet("Look-up table", entries.sheet, shown=different <= _MOST_LISTED)] * (different > 0),
+    )
+
+
+def _sizes(entries: Entries, shown: int) -> Panel:
+    w, sizes, x = entries.table.word_size, entries.sizes[:shown], np.arange(shown) + 1
+    letters = entries.search.query if len(entries.search.query) <= _MOST_LETTERS else ""
+    top = max(sizes.max(), 2) * 1.05
+    bottom, now = -top * 0.24 * bool(letters), x[:, None]
+    marks = [
+        rects(now - 0.5, bottom, now + w - 0.5, top, color=palette.tint(palette.ORANGE, 0.25)),
+        rects(
+            x - 0.4, 0, x + 0.4, sizes, key=keys("word", x - 1), tip=[entries.own(i) for i in range(shown)]
+        ),
+        text(np.arange(len(letters)) + 1, bottom / 2, list(letters), mono=True, bold=True, size=16),
+    ]
+    threshold = entries.search.threshold
+    return Panel(
+        "The query's words" + ("" if threshold is None else f" and their neighbourhoods at T = {threshold}"),
+        marks,
+        Axis("Position in the query", domain=(0.4, shown + w - 0.4), integer=True, grid=False),
+        Axis("Words", domain=(bottom, top), integer=True),
+        width=790,
+        height=105,
+        table=lambda _: pd.DataFrame({"word": map(entries.own, range(shown)), "neighbourhood": sizes}, x),
+    )
+
+
+def _rows(entries: Entries, shown: range) -> Panel:
+    """Word, score and query positions, in up to three blocks."""
+
+    @cache
+    def written(code: int) -> tuple[str, str]:
+        positions = entries.positions(code)
+        return entries.word(code), listing(positions[:3]) + ", …" * (len(positions) > 3)
+
+    labels = np.full((4, len(shown), _ROWS * _COLUMNS), "", object)
+    for i in shown:
+        for k, entry in enumerate(entries.neighbours(i)[: _ROWS * _COLUMNS]):
+            word, positions = written(entries.table.word[entry])
+            labels[:, i, k] = word, str(entries.table.score[entry]), f"→ {positions}", f"entry:{i}:{k}"
+    block, row = np.divmod(np.arange(_ROWS * _COLUMNS), _ROWS)
+    x, y, wide = 280 * block, 34 + 21 * row, max(entries.table.word_size * 10, 40)
+    used = (labels[0, :, ::_ROWS] != "").repeat(3, axis=1)
+    heads = np.where(used, ["word", "score", "query positions"] * _COLUMNS, "")
+    marks = [
+        text(
+            (x[::_ROWS, None] + [0, wide + 14, wide + 70]).ravel(),
+            11,
+            heads,
+            align="left",
+            color=palette.MUTED,
+        ),
+        text(x, y, labels[0], align="left", mono=True, bold=True, size=16, key=labels[3]),
+        text(x + wide + 42, y, labels[1], align="right", size=15, key=labels[3]),
+        text(x + wide + 70, y, labels[2], align="left", size=15, key=labels[3]),
+    ]
+    return Panel("This word's rows in the look-up table", marks, width=825, height=152)

@@ -1,0 +1,213 @@
+"""One ungapped extension, letter by letter, with the X-drop line under its running score."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.blast import BlastResult, Trace
+from bioviz.algorithms.blast.seeds import BEST_SEGMENT, LEFT, LENGTH, RIGHT, SCORE, SEED, I
+from bioviz.core import checks
+from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import InputError
+from bioviz.views.blast import explain
+from bioviz.views.blast.funnel import outcome
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Legend,
+    Mark,
+    Panel,
+    Steps,
+    count,
+    key,
+    keys,
+    lines,
+    number,
+    palette,
+    parse,
+    points,
+    rects,
+    segments,
+    shorten,
+    text,
+    thinned,
+)  # fmt: skip
+
+_MOST_LETTERS, _MOST_POINTS = 42, 500
+_SEED, _KEPT = palette.tint(palette.SKY, 0.35), palette.tint(palette.ORANGE, 0.2)
+
+
+class Walk:
+    """An extension in the order it was read: step 0 is the word, then the left side, then the right."""
+
+    def __init__(self, trace: Trace, segment: Ints) -> None:
+        self.trace, self.rules = trace, trace.search.rules
+        self.i, self.j = i, j = trace.seeds[segment[SEED]].tolist()
+        w, self.left, right = self.rules.word_size, int(segment[LEFT]), int(segment[RIGHT])
+        self.kept = int(segment[I]) - i, int(segment[I] + segment[LENGTH]) - i  # as offsets from the word
+        self.score = int(segment[SCORE])
+        self.pairs = trace.pair_scores(i - self.left, j - self.left, self.left + w + right)
+        self.word = int(self.pairs[self.left : self.left + w].sum())
+        leftwards = self.word + np.cumsum([0, *self.pairs[: self.left][::-1]])
+        self.after_left = int(leftwards.max())
+        self.running = np.append(leftwards, self.after_left + np.cumsum(self.pairs[self.left + w :]))
+        self.best = np.maximum.accumulate(self.running)
+        self.offsets = np.append(-np.arange(self.left + 1), w + np.arange(right))
+
+    def letters(self, step: int) -> tuple[str, str]:
+        (query, subject), offset = self.trace.sequences, self.offsets[step]
+        size = 1 if step else self.rules.word_size
+        return query[self.i + offset :][:size], subject[self.j + offset : self.j + offset + size]
+
+    def caption(self, step: int) -> str:
+        if not step:
+            return f"The seed: {' with '.join(self.letters(0))} scores {self.word}."
+        fall = self.best[step] - self.running[step]
+        said = (
+            f"{'Left' if step <= self.left else 'Right'}: "
+            f"{' with '.join(self.letters(step))} makes {number(self.running[step])}"
+        )
+        said += f", {fall} below the best" if fall else ", the best so far"
+        if fall >= self.rules.x_drop:
+            return f"{said}. That reaches X = {self.rules.x_drop}: stop, and keep the best."
+        return said + (". A sequence ends here." if step in (self.left, len(self.running) - 1) else ".")
+
+    def explain_step(self, step: int) -> Explanation:
+        if not step:
+            return explain.word_score(self.trace.search, *self.letters(0), "The extension starts here.")
+        pair = int(self.pairs[self.left + self.offsets[step]])
+        turning = step == self.left + 1
+        source = -self.kept[0] if turning else step - 1
+        formula = f"{'the best so far' if turning else 'the last score'} + s({','.join(self.letters(step))})"
+        worked, value = explain.summed([self.running[source], pair]), int(self.running[step])
+        note = (
+            f"The best so far is {self.best[step]}, "
+            f"so it stops at {number(self.best[step] - self.rules.x_drop)} or less."
+        )
+        return Explanation("Running score", formula, worked, value, [key("walk", source)], note)
+
+    def explain_total(self, inputs: Iterable[str]) -> Explanation:
+        worked = explain.summed([self.after_left - self.word, self.word, self.score - self.after_left])
+        fate = "reaches" if self.score >= self.rules.trigger else "falls short of"
+        note = (
+            f"It {fate} the trigger of {self.rules.trigger}. Of ends that tie, "
+            "the nearest to the seed is kept."
+        )
+        formula = "best gain to the left + the word + best gain to the right"
+        return Explanation("Segment score", formula, worked, self.score, list(inputs), note)
+
+
+def with_extensions(result: BlastResult, subject: str | None, strand: str | None) -> Trace:
+    """The subject asked for or, if no seed of it was extended, the one with the best segment."""
+    trace = result.trace(subject, strand)
+    best = int(result.tally[..., BEST_SEGMENT].max(axis=0).argmax())
+    return trace if len(trace.segments) else result.trace(list(result.search.database)[best])
+
+
+def x_drop(
+    result: BlastResult, *, subject: str | None = None, strand: str | None = None, rank: int = 1
+) -> Figure:
+    """`rank` picks among the subject's extensions, best first."""
+    trace = with_extensions(result, subject, strand)
+    total = len(trace.segments)
+    if not total:
+        raise InputError(outcome(result))
+    swapped = subject not in (None, trace.subject) or strand not in (None, trace.strand)
+    order = np.argsort(-trace.segments[:, SCORE], kind="stable")
+    walk = Walk(trace, trace.segments[order[checks.whole(rank, "rank", 1, total) - 1]])
+    steps = thinned(len(walk.running), 160)
+    focus = [*keys("walk", steps), "total"]
+    captions = [
+        *map(walk.caption, steps),
+        f"Trim both ends back to their best. The segment scores {walk.score}.",
+    ]
+
+    def explained(mark_key: str, _: int) -> Explanation:
+        match parse(mark_key):
+            case ("walk", step):
+                return walk.explain_step(step)
+        return walk.explain_total(keys("walk", [0, -walk.kept[0], int(walk.running.argmax())]))
+
+    return Figure(
+        [_curve(walk, steps, f"Ungapped extension {rank:,} of {total:,} in {shorten(trace.subject, 30)}")],
+        steps=Steps(captions, [*steps, len(walk.running)], focus),
+        explain=explained,
+        summary=f"No seed was extended in the chosen sequence, so {trace.subject} is shown. "
+        * swapped
+        + f"The extension read {count(len(walk.pairs), 'pair')} and kept "
+        f"{walk.kept[1] - walk.kept[0]:,}, "
+        f"which score {walk.score}. A larger X crosses deeper dips, and reads more.",
+        notes=explain.conventions(result.search)[:1],
+    )
+
+
+def _curve(walk: Walk, frames: Ints, title: str) -> Panel:
+    w, drop, origin = walk.rules.word_size, walk.rules.x_drop, walk.j + 1
+    is_small = len(walk.pairs) <= _MOST_LETTERS
+    low = min(walk.running.min(), walk.word - drop)
+    row = (walk.score - low) / 11  # the height of a line of letters
+    bottom, top = low - row * (4 if is_small else 0.5), walk.score + row * 1.6
+    start, stop = origin + walk.kept[0] - 0.5, origin + walk.kept[1] - 0.5
+    ends = origin - walk.left - 0.8 - len(walk.pairs) * 0.07 * is_small, origin - walk.left + len(walk.pairs)
+    last, total = len(frames), f"segment: {walk.score}"
+    marks = [
+        rects(start, bottom, stop, top, color=_KEPT, since=last),
+        rects(origin - 0.5, bottom, origin + w - 0.5, top, color=_SEED),
+        *_running_score(walk, frames, 9 if is_small else 4),
+        text((start + stop) / 2, walk.score + row * 0.9, total, bold=True, since=last, key="total"),
+        *_letters(walk, len(walk.pairs) * is_small, ends[0], low - row * np.array([1.2, 2.2, 3.2])),
+    ]
+    legend = Legend(
+        ["running score", f"best so far − X (X = {drop})", "seed", "kept"],
+        colors=[palette.BLUE, palette.RED, _SEED, _KEPT],
+        shapes=["stroke", "stroke", "square", "square"],
+        dashes=[0, 6, 0, 0],
+        below=True,
+    )
+    table = {"subject position": origin + walk.offsets, "running score": walk.running, "best": walk.best}
+    return Panel(
+        title,
+        marks,
+        Axis("Position in the subject", domain=ends, integer=True, grid=False),
+        Axis("Score", domain=(bottom, top), integer=True, grid=False),
+        width=810,
+        height=270,
+        legend=legend,
+        table=lambda _: pd.DataFrame(table),
+    )
+
+
+def _running_score(walk: Walk, frames: Ints, size: float) -> list[Mark]:
+    every = np.arange(len(walk.running))
+    steps = np.union1d(frames, every[:: len(every) // _MOST_POINTS + 1])
+    first, last = walk.j + 1, walk.j + walk.rules.word_size
+    since, x = np.searchsorted(frames, steps), first + walk.offsets[steps]
+    # The right side's line sets out from the word's last letter, at the best that the left side reached.
+    turn, turned = int((steps <= walk.left).sum()), np.searchsorted(frames, walk.left + 1)
+    line: Any = {
+        "x": np.insert(x, turn, last),
+        "group": np.insert(steps > walk.left, turn, True),
+        "since": np.insert(since, turn, turned),
+    }
+    running, best = (np.insert(values[steps], turn, walk.after_left) for values in (walk.running, walk.best))
+    carried = first + walk.kept[0], walk.after_left, last, walk.after_left
+    return [
+        lines(y=best - walk.rules.x_drop, color=palette.RED, dash=6, width=2, **line),
+        segments(*carried, color=palette.MUTED, dash=2, since=turned),
+        lines(y=running, **line),
+        segments(first, walk.word, last, walk.word, color=palette.BLUE, width=2.5),
+        points(x, walk.running[steps], size=size, since=since, key=keys("walk", steps)),
+    ]
+
+
+def _letters(walk: Walk, shown: int, left: float, heights: Floats) -> list[Mark]:
+    (query, subject), i, j = walk.trace.sequences, walk.i - walk.left, walk.j - walk.left
+    written = [*query[i : i + shown], *subject[j : j + shown], *map(number, walk.pairs[:shown])]
+    heads = ["query", "subject", "pair"] if shown else [""] * 3
+    return [
+        text(np.tile(j + 1 + np.arange(shown), 3), heights.repeat(shown), written, mono=True),
+        text(left, heights, heads, align="left", dx=4, size=13, color=palette.MUTED),
+    ]

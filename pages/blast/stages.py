@@ -1,0 +1,103 @@
+"""From the settings to a search."""
+
+from itertools import islice
+from typing import Any
+
+import bioviz as bv
+from bioviz.algorithms import blast
+from bioviz.algorithms.blast import exhaustive
+from bioviz.algorithms.blast.prepare import prepared
+from bioviz.algorithms.blast.scheme import looks_like_dna
+from bioviz.ui import Settings, stage
+from bioviz.views.blast.x_drop import with_extensions
+
+MOST_CHOICES = 150
+
+
+@stage
+def database(s: Settings) -> dict[str, str]:
+    if shared := s.database.keys() & (s.extra or {}).keys():
+        raise bv.InputError(
+            f"Both parts of the database have a sequence called {min(shared)}. Rename one.", field="extra"
+        )
+    return {**s.database, **(s.extra or {})}
+
+
+@stage
+def is_dna(s: Settings) -> bool:
+    return looks_like_dna("".join(database(s).values())) if s.scoring == "auto" else s.scoring.startswith("+")
+
+
+def is_protein(s: Settings) -> bool:
+    return not is_dna(s)
+
+
+def is_two_hit(s: Settings) -> bool:
+    return s.dna_two_hit if is_dna(s) else s.two_hit
+
+
+def scores(s: Settings) -> dict[str, Any]:
+    if s.scoring == "auto":
+        return {}
+    name, first, further = s.scoring.split(",")
+    pairs = (
+        dict(zip(("match", "mismatch"), map(int, name.split("/")), strict=True))
+        if is_dna(s)
+        else {"matrix": name}
+    )
+    return {**pairs, "gap_open": int(first), "gap_extend": int(further)}
+
+
+def options(s: Settings) -> dict[str, Any]:
+    seeding = (
+        {"word_size": s.dna_word_size} if is_dna(s) else {"word_size": s.word_size, "threshold": s.threshold}
+    )
+    drops = {"x_drop": s.x_drop, "trigger": s.trigger or None, "gapped_x_drop": s.gapped_x_drop or None}
+    judging = {"evalue": s.evalue, "length_correction": s.length_correction}
+    return seeding | {"two_hit": is_two_hit(s), "window": s.window} | drops | judging | scores(s)
+
+
+@stage
+def run(s: Settings) -> blast.BlastResult:
+    return bv.blast(s.query[s.record], database(s), **options(s))
+
+
+@stage
+def best_scores(s: Settings) -> Any:
+    query, subjects, scheme, _ = prepared(s.query[s.record], database(s), **scores(s))
+    return exhaustive.exhaustive_scores(query, subjects, scheme)
+
+
+@stage
+def subjects(s: Settings) -> list[str]:
+    """The best hits first. The chosen subject stays on offer when a slider loses it."""
+    names, chosen = database(s), s.stored("subject")
+    best = [hit.subject for hit in run(s).alignments[:MOST_CHOICES]]
+    return list(dict.fromkeys([*best, *islice(names, MOST_CHOICES), *[chosen] * (chosen in names)]))
+
+
+def where(s: Settings) -> dict[str, Any]:
+    return {"subject": s.subject, "strand": s.strand if is_dna(s) and s.strand != "best" else None}
+
+
+@stage
+def extensions(s: Settings) -> tuple[int, int]:
+    return 1, len(with_extensions(run(s), **where(s)).segments)
+
+
+def has_seeds(s: Settings) -> bool:
+    return run(s).funnel["seeds"][0] > 0
+
+
+def snippet(s: Settings) -> str:
+    arguments = "".join(f"    {name}={value!r},\n" for name, value in options(s).items() if value is not None)
+    subjects = f"{{**{s.code('database')}, **{s.code('extra')}}}" if s.extra else s.code("database")
+    return f"""query = {s.code("query")}[{s.record!r}]
+database = {subjects}
+result = bv.blast(
+    query,
+    database,
+{arguments})
+for hit in result.hits:
+    print(hit.subject, hit.score, hit.bits, hit.evalue)
+chart = bv.plot(result, step={s.step}, subject={s.subject!r}, strand={where(s)["strand"]!r})"""

@@ -1,0 +1,99 @@
+import pytest
+
+import bioviz as bv
+from bioviz.algorithms.blast import compare_with_smith_waterman, shuffle_scores
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+
+
+def view(**changes):
+    return View("blast", load("blast").values(**changes))
+
+
+def spotlight(**changes):
+    shown = view(**changes)
+    return shown.figure.explained(shown.values["select"], shown.frame)[1]
+
+
+def test_the_opening_example_is_worked_stage_by_stage():
+    seed, segment, alignment = (spotlight(step=step) for step in (1.0, 2.0, 5.0))
+    assert seed.lines()[-1] == "S(EAL, EAL) = 5 + 4 + 4 = 13"
+    assert seed.inputs == ["seed:10:12"]
+    assert segment.lines()[-1] == "Segment score = 16 + 13 + 4 = 33"
+    assert alignment.value == 40
+    assert "− 13" in alignment.worked
+    assert spotlight(tab="hits").worked == "0.041 × 18 × 83 × e^(−0.267 × 40)"
+
+
+@pytest.mark.parametrize("changes", [{}, {"x_drop": 1}, {"example": "globin"}, {"example": "dna"}])
+def test_every_worked_sum_adds_up(changes):
+    checked = 0
+    for tab in ("search", "words", "x_drop"):
+        shown = view(tab=tab, **changes)
+        marks = [mark for panel in shown.figure.panels for mark in panel.at(shown.frame).marks]
+        for key in {key for mark in marks for key in mark.channels.get("key", ()) if key}:
+            working = shown.figure.explain(key, shown.frame)
+            if working.worked and set(working.worked) <= set("0123456789,+− "):
+                parts = working.worked.replace(",", "").replace(" ", "").replace("−", "+-").split("+")
+                assert sum(int(part) for part in parts if part) == working.value, key
+                checked += 1
+    assert checked > 20
+
+
+def test_the_x_drop_curve_says_why_it_stops():
+    captions = view(tab="x_drop").figure.steps.captions
+    assert [caption for caption in captions if "stop" in caption] == [
+        "Left: K with G makes 21, 8 below the best. That reaches X = 7: stop, and keep the best."
+    ]
+
+
+def test_the_page_says_which_e_value_it_shows():
+    corrected = {"example": "globin", "tab": "hits"}
+    plain = corrected | {"length_correction": False}
+    assert spotlight(**corrected).value == pytest.approx(2e-8, rel=0.02)
+    assert spotlight(**plain).value == pytest.approx(1e-6, rel=0.02)
+    assert any("as in blastp" in note for note in view(**corrected).notes())
+    assert any("plain lengths" in note for note in view(**plain).notes())
+
+
+def test_horse_myoglobin_is_shown_as_a_miss_with_its_cause():
+    assert spotlight(example="myoglobin").lines()[-1].endswith("= 116")
+    figure = view(example="myoglobin", tab="misses").figure
+    assert "missed 5 of the 47 hits" in figure.summary
+    assert figure.sheets[0].table(0).loc["MYG_HORSE", "lost at"] == "two-hit rule"
+    assert spotlight(example="myoglobin", two_hit=False).name == "Raw score S of MYG_HORSE"
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"example": "long_words"}, "no run of 11 letters matches exactly"),
+        ({"database": ">s\nPPPPPPEEPPPP"}, "no pair of words scores T = 11"),
+        ({"database": ">s\nPPWGKPP"}, "no seed has a partner"),
+        ({"trigger": 80}, "below the trigger of 80"),
+        ({"evalue": 1e-20}, "above the cut-off"),
+    ],
+)
+def test_a_search_without_hits_says_why(changes, reason):
+    assert reason in view(**changes).figure.summary
+
+
+def test_a_hit_on_the_minus_strand_counts_down_the_query():
+    figure = view(example="dna", tab="hits").figure
+    row = figure.sheets[0].table(0).loc["target"]
+    assert row[["raw score", "query from", "query to", "subject from"]].tolist() == [35, 20, 1, 5]
+    assert "reverse complement" in figure.block
+
+
+def test_biased_letters_outscore_the_prediction():
+    assert "usual frequencies" in view(example="repeats").figure.summary
+
+
+def test_every_figure_can_be_plotted_from_python():
+    result = bv.blast("ALWGKVNVDEVGGEALGR", {"<b>x</b>": "TFWGKLGGHGGEYGGEALDRM", "empty": ""})
+    charts = [bv.plot(result, name) for name in ("search", "words", "x_drop", "hits")]
+    charts += [bv.plot(shuffle_scores(result)), bv.plot(compare_with_smith_waterman(result))]
+    charts += [bv.plot(result, subject="empty"), bv.plot(shuffle_scores(result, "empty"))]
+    assert all(chart.datasets for chart in charts)
+    with pytest.raises(bv.InputError, match="no sequence called"):
+        bv.plot(result, subject="absent")
