@@ -223,6 +223,19 @@ def test_names_can_be_words_and_case_can_matter():
     assert bv.HMM("S", "aAé", [1], [[1]], [[0.5, 0.25, 0.25]]).encode("AaÉ").tolist() == [1, 0, 2]
 
 
+def test_names_with_spaces_are_set_apart_by_commas():
+    model = bv.HMM(["GC rich", "AT rich"], "ACGT", [0.5, 0.5], TRANSITION, EMISSION)
+    assert model.viterbi("GA").path_text == "GC rich, AT rich"
+    assert model.score("GC rich, AT rich", "GA").path.tolist() == [0, 1]
+
+
+def test_switching_scales_the_odds_of_leaving_a_region():
+    assert HL.with_switching(0.25).transition == pytest.approx(np.array([[0.8, 0.2], [1 / 7, 6 / 7]]))
+    signed = bv.MarkovChain("A+ C+ A-", [1, 0, 0], np.full((3, 3), 1 / 3)).with_switching(2)
+    assert isinstance(signed, MarkovChain)
+    assert signed.transition[0] == pytest.approx([0.25, 0.25, 0.5])
+
+
 def test_an_unknown_letter_sums_over_the_alphabet():
     model = bv.HMM("HL", "ACGT", [0.5, 0.5], TRANSITION, EMISSION, unknown="NR")
     total = sum(math.exp(HL.forward(f"G{x}A").log_probability) for x in "ACGT")

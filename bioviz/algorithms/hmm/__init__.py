@@ -5,7 +5,7 @@ from bioviz.algorithms.hmm.forward_backward import Forward, Posterior
 from bioviz.algorithms.hmm.islands import island_models
 from bioviz.algorithms.hmm.model import HMM, MarkovChain
 from bioviz.algorithms.hmm.odds import LogOdds, log_odds
-from bioviz.algorithms.hmm.paths import Sample, ScoredPath
+from bioviz.algorithms.hmm.paths import Path, Sample, ScoredPath
 from bioviz.algorithms.hmm.viterbi import Viterbi
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Forward",
     "LogOdds",
     "MarkovChain",
+    "Path",
     "Posterior",
     "Sample",
     "ScoredPath",

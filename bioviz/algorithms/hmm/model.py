@@ -17,7 +17,6 @@ from bioviz.core import checks, limits
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
 
-SYMBOLS = limits.Limit(100, "symbols", "an HMM's alphabet")
 MOST_ITERATIONS = 10_000
 SUM_TOLERANCE = 1e-6
 
@@ -49,9 +48,8 @@ class HMM:
     ) -> None:
         states, alphabet = text.names(states, "states"), text.names(alphabet, "alphabet")
         limits.HMM_STATES.check(len(states), "states")
-        SYMBOLS.check(len(alphabet), "alphabet")
         letters = sorted(set(unknown.upper()) - {symbol.upper() for symbol in alphabet})
-        limits.Limit(64, "letters", "the list of unknown letters").check(len(letters), "unknown")
+        limits.HMM_SYMBOLS.check(len(alphabet) + len(letters), "alphabet")
         vars(self).update(
             states=states,
             alphabet=alphabet,
@@ -74,6 +72,20 @@ class HMM:
     @property
     def symbol_names(self) -> Names:
         return (*self.alphabet, "N" if "N" in self.unknown else self.unknown[:1] or "?")
+
+    @cached_property
+    def regions(self) -> tuple[Names, Codes]:
+        """The regions, and each state's. Names like A+, C+, A-, C- make two; otherwise each state is one."""
+        signs = [state[-1] for state in self.states]
+        if len(signs) > 2 and set(signs) == set("+-"):
+            return ("+ states", "− states"), np.array([sign == "-" for sign in signs], np.uint8)
+        return self.states, np.arange(len(signs), dtype=np.uint8)
+
+    def with_switching(self, factor: float) -> "HMM":
+        """The same model, with the odds of leaving a region multiplied by `factor`."""
+        _, region = self.regions
+        weights = np.where(region[:, None] == region, 1, checks.real(factor, "switching", 1e-9, 1e9))
+        return self if factor == 1 else self.from_counts(self.start, self.transition * weights, self.emission)
 
     def from_counts(self, start: Floats, transition: Floats, emission: Floats) -> "HMM":
         """A model with the same states and alphabet, whose probabilities are the shares of these counts."""
@@ -126,6 +138,9 @@ class MarkovChain(HMM):
         super().__init__(
             states, states, start, transition, np.eye(len(states)), normalize=normalize, unknown=unknown
         )
+
+    def from_counts(self, start: Floats, transition: Floats, emission: Floats) -> "MarkovChain":
+        return MarkovChain(self.states, start, transition, normalize=True, unknown=self.unknown)
 
     def log_probability(self, sequence: Any) -> float:
         return self.forward(sequence).log_probability

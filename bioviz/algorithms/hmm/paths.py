@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bioviz.algorithms.hmm.symbols import Codes, spell
 from bioviz.algorithms.hmm.tables import ln
-from bioviz.core.checks import Floats, Ints
+from bioviz.core.checks import Floats
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
 
@@ -32,11 +31,6 @@ class Path:
     @property
     def path_text(self) -> str:
         return spell(self.path, self.model.states)
-
-    @cached_property
-    def segment_starts(self) -> Ints:
-        """Where each run of one state begins."""
-        return np.flatnonzero(np.r_[True, self.path[1:] != self.path[:-1]])
 
 
 @dataclass(frozen=True, eq=False)

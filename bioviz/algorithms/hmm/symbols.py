@@ -14,8 +14,14 @@ Codes = NDArray[np.uint8]
 Names = tuple[str, ...]
 
 
-def words(text: str) -> list[str]:
+def words(text: str, known: Names = ()) -> list[str]:
+    if _have_spaces(known):
+        return [name.strip() for name in text.replace("\n", ",").split(",") if name.strip()]
     return text.replace(",", " ").split()
+
+
+def _have_spaces(known: Names) -> bool:
+    return any(" " in name for name in known)
 
 
 def names(given: Any, field: str) -> Names:
@@ -36,10 +42,10 @@ def are_letters(known: Names) -> bool:
 
 
 def spell(codes: NDArray[np.integer], known: Names) -> str:
-    """Letters are written in a row, and longer names with spaces between them."""
+    """Letters are written in a row, and longer names with spaces, or else commas, between them."""
     if are_letters(known):
         return codes.astype(np.uint8).tobytes().decode("latin-1").translate(known)
-    return " ".join(np.array(known, object)[codes])
+    return (", " if _have_spaces(known) else " ").join(np.array(known, object)[codes])
 
 
 def encode(given: Any, known: Names, field: str, unknown: str = "") -> Codes:
@@ -47,7 +53,7 @@ def encode(given: Any, known: Names, field: str, unknown: str = "") -> Codes:
     if isinstance(given, str) and are_letters(known):
         codes = _letters(given, known, field, unknown)
     elif isinstance(given, str):
-        codes = _listed(words(given), known, field)
+        codes = _listed(words(given, known), known, field)
     elif isinstance(given, Iterable):
         codes = _listed(given if isinstance(given, np.ndarray) else list(given), known, field)
     else:
@@ -103,6 +109,6 @@ def _foreign(item: Any, position: int, known: Names, field: str) -> InputError:
     return InputError(
         f"Position {position + 1:,} of the {field} is {str(item)[:30]}, "
         f"which is not one of {', '.join(known)}."
-        + ("" if are_letters(known) else " Put spaces between the names."),
+        + ("" if are_letters(known) else " Put commas between the names."),
         field=field,
     )

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from bioviz.algorithms.hmm.symbols import Codes
 from bioviz.core import progress
-from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ ALL = slice(None)
 BLOCK_STEPS = 2**22  # a block of positions is this many steps from a state to a state
 
 
-def ln(probabilities: Any) -> Floats:
+def ln(probabilities: Any) -> Any:
     """The natural log, with ln 0 = −∞."""
     with np.errstate(divide="ignore"):
         return np.log(probabilities)

@@ -1,0 +1,215 @@
+"""Lanes of bars and curves along a whole sequence, as in a genome browser."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.hmm import HMM
+from bioviz.algorithms.hmm.symbols import Codes
+from bioviz.core.checks import Floats, Ints
+from bioviz.views.hmm.window import Window
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Legend,
+    Mark,
+    Panel,
+    count,
+    keys,
+    lines,
+    number,
+    palette,
+    parse,
+    points,
+    rects,
+    segments,
+    shorten,
+)  # fmt: skip
+
+Spans = Sequence[tuple[int, int]]
+Explain = Callable[[int, int], Explanation]
+
+_BINS, _MOST_BARS, _MOST_NAMED, _MOST_LETTERS = 300, 600, 4, 50
+_ROW, _GAP = 18, 14
+
+
+def runs(model: HMM, path: Codes) -> tuple[Ints, Ints, Ints]:
+    """The start, stop and region of each stretch that a path spends in one region."""
+    region = model.regions[1][path] if len(model.regions[0]) < len(model.states) else path
+    starts = np.flatnonzero(np.r_[True, region[1:] != region[:-1]])
+    return starts, np.r_[starts[1:], len(path)], region[starts]
+
+
+def runs_table(model: HMM, path: Codes) -> pd.DataFrame:
+    starts, stops, region = runs(model, path)
+    names = pd.Categorical.from_codes(region, pd.Index(model.regions[0]))
+    return pd.DataFrame({"first": starts + 1, "last": stops, "length": stops - starts, "state": names})
+
+
+class Track:
+    """Lanes are added from the top down, and y is in pixels. A mark's key is track:lane:row:item."""
+
+    def __init__(self, window: Window) -> None:
+        self.window, self.model, self.length = window, window.model, len(window.symbols)
+        self.edges = np.linspace(0, self.length, min(self.length, _BINS) + 1).round().astype(int)
+        self.sizes = np.diff(self.edges)
+        self.middles = (self.edges[:-1] + 1 + self.edges[1:]) / 2
+        self.marks: list[Mark] = []
+        self.notes: list[str] = []
+        self._ticks: dict[float, str] = {}
+        self._lanes: list[Explain] = []
+        self._top = 6.0
+
+    def span(self, start: int, stop: int) -> str:
+        return f"position {stop:,}" if stop == start + 1 else f"positions {start + 1:,} to {stop:,}"
+
+    def bin_name(self, b: int) -> str:
+        return self.span(self.edges[b], self.edges[b + 1])
+
+    def counts(self, hits: Any) -> Ints:
+        return np.array([np.count_nonzero(part) for part in np.split(hits, self.edges[1:-1])])
+
+    def add_curves(
+        self,
+        values: Floats,
+        ticks: dict[float, str],
+        height: float,
+        explain: Explain,
+        colors: Any = palette.INK,
+    ) -> Any:
+        """`values` is curves × bins, drawn between the outer ticks. Returns the points' keys."""
+        low, high = min(ticks), max(ticks)
+
+        def place(value: Any) -> Any:
+            return self._top + height * (high - value) / (high - low)
+
+        curve, b = np.indices(values.shape).reshape(2, -1)
+        x, y, color = self.middles[b], place(values.ravel()), np.broadcast_to(colors, len(values))[curve]
+        is_short = self.length <= _MOST_LETTERS
+        guides, point_keys = place(np.array(list(ticks))), keys("track", len(self._lanes), curve, b)
+        self.marks += [
+            segments(0.5, guides, self.length + 0.5, guides, color=palette.FAINT, width=1),
+            lines(x, y, group=curve, color=color, width=2),
+            points(
+                x, y, color=color if is_short else palette.NONE, shape=palette.shape(curve), key=point_keys
+            ),
+        ]
+        self._ticks |= {place(value): label for value, label in ticks.items()}
+        self._close(height + 8, explain)
+        return point_keys.reshape(values.shape)
+
+    def add_gc(self, height: float) -> None:
+        """Only for DNA that is long enough for a bin's share to mean something."""
+        alphabet, symbols = self.model.alphabet, self.window.symbols
+        if self.length < 20 * _BINS or not {"C", "G"} < set(alphabet) <= set("ACGTUN"):
+            return
+        gc = self.counts((symbols == alphabet.index("C")) | (symbols == alphabet.index("G")))
+        shares = gc / self.sizes
+
+        def explain(_: int, b: int) -> Explanation:
+            name = f"GC share of {self.bin_name(b)}"
+            return Explanation(name, "(G + C) ÷ letters", f"{gc[b]:,} ÷ {self.sizes[b]:,}", shares[b])
+
+        ends = np.floor(shares.min() * 10) / 10, np.floor(shares.max() * 10 + 1) / 10
+        self.add_curves(shares[None], {end: f"GC {end:.0%}" for end in ends}, height, explain, palette.MUTED)
+
+    def add_path(self, label: str, path: Codes) -> None:
+        """A row for each region, with a bar wherever the path is in it."""
+        names = [shorten(name, 12) for name in self.model.regions[0]]
+        starts, stops, region = runs(self.model, path)
+        self.segments = len(starts)
+        inside = stops - starts
+        if len(starts) > _MOST_BARS:
+            where = np.split(self.model.regions[1][path], self.edges[1:-1])
+            visits = np.array([np.bincount(part, minlength=len(names)) for part in where])
+            visits[visits < np.sort(visits)[:, -min(_MOST_NAMED, len(names))][:, None]] = 0
+            b, region = np.nonzero(visits)
+            starts, stops, inside = self.edges[b], self.edges[b + 1], visits[b, region]
+            self.notes.append(
+                f"{label}: too many segments to draw, so shading gives each state's share of a bin."
+            )
+
+        def explain(_: int, j: int) -> Explanation:
+            name, size = f"{label}, {self.span(starts[j], stops[j])}", stops[j] - starts[j]
+            if inside[j] == size:
+                return Explanation(name, "", f"{count(size, 'position')} in a row", names[region[j]])
+            formula = f"positions in {names[region[j]]} ÷ positions"
+            return Explanation(name, formula, f"{inside[j]:,} ÷ {size:,}", inside[j] / size)
+
+        height = _ROW * min(len(names), _MOST_NAMED)
+        row = height / len(names)
+        if len(names) <= _MOST_NAMED:
+            self._ticks |= {self._top + row * (g + 0.5): f"{label}: {name}" for g, name in enumerate(names)}
+        else:
+            self._ticks[self._top + height / 2] = label
+        y = self._top + row * region
+        self._add_bars(starts, stops, y, row, color=palette.color(region), opacity=inside / (stops - starts))
+        self._close(height, explain)
+
+    def add_annotation(self, spans: Spans) -> None:
+        if not spans:
+            return
+
+        def explain(_: int, j: int) -> Explanation:
+            return Explanation(f"Annotation, {self.span(*spans[j])}", "", "", "as given with the sequence")
+
+        starts, stops = np.array(spans).T
+        self._ticks[self._top + _ROW / 2] = "Annotated"
+        self._add_bars(starts, stops, self._top, _ROW, color=palette.GREEN)
+        self._close(_ROW, explain)
+
+    def _add_bars(self, starts: Any, stops: Any, y: Any, height: float, **style: Any) -> None:
+        bars = keys("track", len(self._lanes), 0, range(len(starts)))
+        right = np.maximum(stops, starts + self.length / 700)  # at least a pixel
+        self.marks.append(rects(starts + 0.5, y, right + 0.5, y + height, key=bars, **style))
+
+    def _close(self, height: float, explain: Explain) -> None:
+        self._lanes.append(explain)
+        self._top += height + _GAP
+
+    def explain(self, mark_key: str) -> Explanation | None:
+        match parse(mark_key):
+            case "track", lane, row, item:
+                return self._lanes[lane](row, item)
+        return None
+
+    def legend(self) -> Legend:
+        names = self.model.regions[0][:12]
+        return Legend(names, shapes=palette.shape(range(len(names))), below=True, columns=6)
+
+    def panel(self, title: str, *, marks_window: bool = True, **options: Any) -> Panel:
+        height, w = self._top - _GAP + 4, self.window
+        marks = list(self.marks)
+        if marks_window and not w.is_whole:
+            middle, half = (w.start + w.stop + 1) / 2, max(len(w.positions) / 2, self.length / 400)
+            marks.append(
+                rects(
+                    middle - half, 0, middle + half, height, color=palette.NONE, stroke=palette.INK, width=2
+                )
+            )
+            title += " (the frame marks the table below)"
+        fits = self.length * max(map(len, self.model.alphabet)) <= _MOST_LETTERS
+        letters = {i + 1.0: w.symbol(i) for i in range(self.length)} if fits else None
+        x = Axis(
+            "Sequence" if fits else "Position",
+            domain=(0.5, self.length + 0.5),
+            ticks=letters,
+            integer=True,
+            grid=False,
+        )
+        y = Axis(domain=(height, 0), ticks=self._ticks, grid=False)
+        return Panel(title, marks, x, y, width=740, height=height, **options)
+
+
+def agreement(model: HMM, path: Codes, annotation: Spans) -> str:
+    """How well the first kind of region matches the annotated spans."""
+    called, annotated = model.regions[1][path] == 0, np.zeros(len(path), bool)
+    for start, stop in annotation:
+        annotated[start:stop] = True
+    found = 100 * np.count_nonzero(called & annotated) / max(annotated.sum(), 1)
+    return (
+        f"It is in {model.regions[0][0]} at {number(found, 1)}% of the annotated positions, "
+        f"and at {np.count_nonzero(called & ~annotated):,} others."
+    )

@@ -1,0 +1,140 @@
+"""Markov chains and Viterbi."""
+
+from typing import Any
+
+from bioviz.pages.hmm import stages as run
+from bioviz.pages.hmm.controls import CONTROLS, is_long
+from bioviz.pages.hmm.examples import EXAMPLES, as_settings
+from bioviz.pages.hmm.practice import PRACTICE
+from bioviz.pages.hmm.snippet import snippet
+from bioviz.pages.hmm.stages import is_hidden
+
+from bioviz.algorithms.hmm import baum_welch, forward_backward, log_odds, paths, sweep, viterbi
+from bioviz.inputs.examples import credit
+from bioviz.ui import Action, Code, Lesson, Settings, Tab, Try
+from bioviz.views import hmm as views
+from bioviz.views.hmm.track import runs
+from bioviz.views.kit import Figure
+
+
+def table(s: Settings) -> dict[str, Any]:
+    return {"scale": s.scale, "position": s.position - 1, "decimals": s.decimals}
+
+
+def best_path(s: Settings) -> Figure:
+    return views.viterbi(run.viterbi(s), annotation=run.annotation(s), **table(s))
+
+
+def chain(s: Settings) -> Figure:
+    return views.chain(run.forward(s), **table(s))
+
+
+def typed_path(s: Settings) -> Figure:
+    label = "Your path" if s.path.strip() else "Posterior decoding"
+    return views.scored(run.typed_path(s), best=run.best_scored(s), label=label, **table(s))
+
+
+def posterior(s: Settings) -> Figure:
+    best, spans = run.best_path(s), run.annotation(s)
+    return views.decoding(run.posterior(s), best=best, scale=s.scale, annotation=spans, decimals=s.decimals)
+
+
+def training(s: Settings) -> Figure:
+    return views.training(run.training(s), scale=s.scale, decimals=s.decimals)
+
+
+def odds(s: Settings) -> Figure:
+    return views.odds(run.odds(s), annotation=run.annotation(s), **table(s))
+
+
+def use_trained(s: Settings) -> dict[str, Any]:
+    return as_settings(run.training(s).model, 6) | {"switching": 1.0, "tab": "viterbi", "step": None}
+
+
+def next_switch(s: Settings) -> dict[str, Any]:
+    """Moves the window so that the path's next change of region is in its fourth column."""
+    best = run.best_path(s)
+    places = (runs(best.model, best.path)[0][1:] - 2).clip(1, run.last_window(s))
+    return {"position": int(next(iter(places[places > s.position]), places[0] if len(places) else 1))}
+
+
+def decode_sample(s: Settings) -> dict[str, Any]:
+    drawn = run.sample(s)
+    return {
+        run.sequence_key(s): drawn.sequence,
+        "path": drawn.path_text,
+        "tab": "path" if is_hidden(s) else "chain",
+        "step": None,
+    }
+
+
+LESSON = Lesson(
+    idea="In a Markov chain, each state depends only on the one before. In a hidden Markov model you see "
+    "just the symbols that the states emit. There are too many paths to try, but the best path into a state "
+    "must extend a best path into the column before, so one table finds it: that is Viterbi. Add where "
+    "Viterbi takes the maximum, and the same table gives the probability of the sequence.",
+    examples=EXAMPLES,
+    controls=CONTROLS,
+    tabs=[
+        Tab("viterbi", "Viterbi", best_path, when=is_hidden),
+        Tab("chain", "Probability", chain, when=lambda s: not is_hidden(s)),
+        Tab("path", "Score a path", typed_path, when=is_hidden),
+        Tab("sums", "Forward–backward", lambda s: views.sums(run.posterior(s), **table(s)), when=is_hidden),
+        Tab("posterior", "Posterior", posterior, when=is_hidden),
+        Tab("training", "Baum–Welch", training, when=is_hidden),
+        Tab("sample", "Model and sample", lambda s: views.sample(run.sample(s), decimals=s.decimals)),
+        Tab("odds", "Which model?", odds),
+    ],
+    actions=[
+        Action("Normalise the rows", lambda _: {"normalize": True}, when=run.needs_normalising),
+        Action("Go to the next switch", next_switch, tabs=["viterbi", "path", "sums"], when=is_long),
+        Action("Use the trained model", use_trained, tabs=["training"]),
+        Action("Use this sample as the sequence", decode_sample, tabs=["sample"]),
+    ],
+    notes=run.notes,
+    credits=lambda s: [credit("human_16p13_cpg_islands")] if run.annotation(s) else [],
+    code=[
+        Code(
+            "Viterbi",
+            [r"V(s,i) = e(s,x_i) \max_r V(r,i-1)\, a(r,s)"],
+            [viterbi.viterbi, viterbi.fill, viterbi.trace_back],
+        ),
+        Code(
+            "One path", [r"P(x,\pi) = \prod_i a(\pi_{i-1},\pi_i)\, e(\pi_i,x_i)"], [paths.score, paths.walk]
+        ),
+        Code(
+            "Forward and backward",
+            [
+                r"f(s,i) = e(s,x_i) \sum_r f(r,i-1)\, a(r,s)",
+                r"b(r,i) = \sum_s a(r,s)\, e(s,x_{i+1})\, b(s,i+1)",
+            ],
+            [forward_backward.forward_table, forward_backward.backward_table, sweep.fill_scaled],
+        ),
+        Code(
+            "The posterior",
+            [r"P(\pi_i = s \mid x) = \frac{f(s,i)\, b(s,i)}{P(x)}"],
+            [forward_backward.shares],
+        ),
+        Code(
+            "Baum–Welch",
+            [
+                r"A(r,s) = \sum_i \frac{f(r,i-1)\, a(r,s)\, e(s,x_i)\, b(s,i)}{P(x)}",
+                r"a'(r,s) = \frac{A(r,s)}{\sum_t A(r,t)}",
+            ],
+            [baum_welch.e_step, baum_welch.expected_steps, baum_welch.m_step],
+        ),
+        Code("Which model?", [r"\log \frac{P(x \mid \text{model 1})}{P(x \mid \text{model 2})}"], [log_odds]),
+    ],
+    snippet=snippet,
+    tries=[
+        Try("Work out V(H,2) from its two predecessors", {"step": 3.0}),
+        Try("The likeliest state at each position is not the likeliest path", {"tab": "posterior"}),
+        Try("Make switching cheap, and lambda's segments shatter", {"example": "lambda", "switching": 30.0}),
+        Try(
+            "Let Baum–Welch learn lambda's two kinds of DNA",
+            {"example": "lambda", "tab": "training", "step": 0.0},
+        ),
+        Try("Find the CpG islands of human 16p13", {"example": "cpg", "tab": "posterior"}),
+    ],
+    practice=PRACTICE,
+)

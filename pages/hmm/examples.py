@@ -1,0 +1,169 @@
+"""The lesson's models and sequences."""
+
+from typing import Any
+
+import numpy as np
+
+import bioviz as bv
+from bioviz.algorithms.hmm import HMM, island_models
+from bioviz.ui import CLASSROOM, FAILURE, REAL, Builtin, Example
+
+TRANSITION = "from H L\nstart 0.5 0.5\nH 0.5 0.5\nL 0.4 0.6"
+EMISSION = "state A C G T\nH 0.2 0.3 0.3 0.2\nL 0.3 0.2 0.2 0.3"
+RIVAL_TRANSITION = "from H L\nstart 0.5 0.5\nH 0.9 0.1\nL 0.5 0.5"
+ROLLS = "315246142531661466563666266451324152361423514253"
+HUMAN = Builtin("human_16p13")
+_annotated = bv.load_example("human_16p13_cpg_islands")
+ISLANDS = [
+    (int(start) - 1, int(end)) for start, end in zip(_annotated["start"], _annotated["end"], strict=True)
+]
+
+
+def table_text(corner: str, rows: Any, columns: Any, values: Any, digits: int) -> str:
+    lines = [
+        [corner, *columns],
+        *([name, *(f"{p:.{digits}g}" for p in row)] for name, row in zip(rows, values, strict=True)),
+    ]
+    apart = (
+        " " if all(name.replace("+", "").replace("-", "").isalnum() for name in (*rows, *columns)) else "\t"
+    )
+    return "\n".join(apart.join(line) for line in lines)
+
+
+def as_settings(model: HMM, digits: int = 3) -> dict[str, Any]:
+    """The model as typed tables. They are rounded, so their rows need normalising."""
+    moves = np.vstack([model.start, model.transition])
+    return {
+        "transition": table_text("from", ["start", *model.states], model.states, moves, digits),
+        "emission": table_text("state", model.states, model.alphabet, model.emission, digits),
+        "normalize": True,
+    }
+
+
+[_human] = bv.load_example(HUMAN.name).values()
+_island, _background, _cpg = map(as_settings, island_models(_human, ISLANDS))
+FITTED_TO_HUMAN = {model["transition"] for model in (_island, _background, _cpg)}
+
+EXAMPLES = [
+    Example(
+        "hl",
+        CLASSROOM,
+        "High and low GC",
+        "H prefers G and C; L prefers A and T.",
+        {"path": "LLHHHLLL", "rival": "typed"},
+    ),
+    Example(
+        "casino",
+        CLASSROOM,
+        "Dishonest casino",
+        "Made-up rolls of a die that is swapped now and then.",
+        {
+            "transition": "from Fair Loaded\nstart 0.5 0.5\nFair 0.95 0.05\nLoaded 0.1 0.9",
+            "emission": "state 1 2 3 4 5 6\nFair 1/6 1/6 1/6 1/6 1/6 1/6\nLoaded 0.1 0.1 0.1 0.1 0.1 0.5",
+            "scale": "log2",
+        },
+    ),
+    Example(
+        "weather",
+        CLASSROOM,
+        "A Markov chain",
+        "Tomorrow's weather depends on today's alone.",
+        {
+            "kind": "chain",
+            "transition": "from Sun Cloud Rain\nstart 0.5 0.3 0.2\n"
+            "Sun 0.7 0.2 0.1\nCloud 0.3 0.4 0.3\nRain 0.2 0.3 0.5",
+            "rival_transition": "from Sun Cloud Rain\nstart 0.2 0.3 0.5\n"
+            "Sun 0.4 0.3 0.3\nCloud 0.2 0.3 0.5\nRain 0.1 0.2 0.7",
+            "observations": "Sun Sun Cloud Rain Rain Cloud Sun",
+            "rival": "typed",
+            "tab": "chain",
+        },
+    ),
+    Example(
+        "lambda",
+        REAL,
+        "Lambda phage",
+        "48,502 bases, and a first guess at a model of GC-rich and AT-rich DNA.",
+        {
+            "sequence": Builtin("lambda_phage"),
+            "transition": "from GC AT\nstart 0.5 0.5\nGC 0.999 0.001\nAT 0.001 0.999",
+            "emission": "state A C G T\nGC 0.2 0.3 0.3 0.2\nAT 0.3 0.2 0.2 0.3",
+            "scale": "log2",
+            "position": 21_920,
+        },
+    ),
+    Example(
+        "cpg",
+        REAL,
+        "CpG islands",
+        "33,760 bases of human 16p13. States with + lie inside an island.",
+        {
+            **_cpg,
+            "sequence": HUMAN,
+            "scale": "log2",
+            "position": 15_780,
+        },
+    ),
+    Example(
+        "cpg_chains",
+        REAL,
+        "CpG islands, two chains",
+        "Model 1 is counted in the islands of 16p13, model 2 outside.",
+        {
+            "kind": "chain",
+            "transition": _island["transition"],
+            "rival_transition": _background["transition"],
+            "normalize": True,
+            "rival": "typed",
+            "sequence": HUMAN,
+            "scale": "log2",
+            "position": 15_780,
+            "tab": "odds",
+        },
+    ),
+    Example(
+        "ties",
+        FAILURE,
+        "Paths that tie",
+        "There is no single best path.",
+        {
+            "transition": "from H L\nstart 0.5 0.5\nH 0.6 0.4\nL 0.4 0.6",
+            "sequence": "GGAGAA",
+        },
+    ),
+    Example(
+        "underflow",
+        FAILURE,
+        "Too small for a float",
+        "ACGT 150 times: multiplied out, every path would round to 0.",
+        {
+            "sequence": "ACGT" * 150,
+            "position": 593,
+        },
+    ),
+    Example(
+        "forbidden",
+        FAILURE,
+        "Impossible decoding",
+        "The likeliest states, one by one, need not join up.",
+        {
+            "transition": "from X Y Z\nstart 0.4 0.3 0.3\nX 0.8 0 0.2\nY 0 1 0\nZ 0 1 0",
+            "emission": "state A C G T\nX 0.3 0.2 0.2 0.3\nY 0.2 0.3 0.3 0.2\nZ 0.25 0.25 0.25 0.25",
+            "sequence": "ATAGC",
+            "tab": "posterior",
+        },
+    ),
+    Example(
+        "symmetric",
+        FAILURE,
+        "Stuck training",
+        "Two states that start alike stay alike.",
+        {
+            "transition": "from H L\nstart 0.5 0.5\nH 0.9 0.1\nL 0.1 0.9",
+            "emission": "state A C G T\nH 0.3 0.2 0.2 0.3\nL 0.3 0.2 0.2 0.3",
+            "sequence": "GCGGCCGCGCCGGCGCATATTAATATTTAATACGCCGGCGCGGCCGCGTAATATATTAATTATA",
+            "scale": "log2",
+            "tab": "training",
+        },
+    ),
+]
