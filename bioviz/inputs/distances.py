@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bioviz.core import limits
 from bioviz.core.errors import InputError
 from bioviz.inputs import cells
-from bioviz.inputs.grid import ZIP, Row, read_grid
+from bioviz.inputs.grid import ZIP, read_grid
 from bioviz.inputs.layout import is_words, note_left_out
 from bioviz.inputs.notes import counted, listed, made_unique, quoted
 from bioviz.inputs.sequence_formats import SplitName, name_by_columns, name_by_space
@@ -106,8 +106,6 @@ def _table(data: bytes, notes: list[str]) -> tuple[list[str], Rows]:
     grid = read_grid(data, notes, ragged=True).rows
     if not grid:
         return [], []
-    margin = min(next(place for place, cell in enumerate(row.cells) if cell) for row in grid)
-    grid = [Row(line, row[margin:]) for line, row in grid]
     above = list(takewhile(lambda row: _is_heading(row.cells), grid))
     if len(grid) > 3 and grid[0].cells[0] and not grid[1].cells[0] and is_words(grid[1].cells):
         above = grid[:2]  # a title with numbers in it

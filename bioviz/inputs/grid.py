@@ -97,6 +97,7 @@ def usual_width(rows: list[list[str]]) -> int:
 
 
 def _within_limits(rows: Iterable[Row]) -> list[Row]:
+    """The rows that hold something, without any empty columns to their left."""
     kept, cells = [], 0
     for row in rows:
         if any(row.cells):
@@ -106,7 +107,8 @@ def _within_limits(rows: Iterable[Row]) -> list[Row]:
                 limits.TABLE_ROWS.check(len(kept))
             limits.TABLE_COLUMNS.check(len(row.cells) - 1)
             limits.TABLE_CELLS.check(cells - len(row.cells))
-    return kept
+    margin = min((next(place for place, cell in enumerate(row.cells) if cell) for row in kept), default=0)
+    return [Row(row.line, row.cells[margin:]) for row in kept] if margin else kept
 
 
 def _workbook_rows(data: bytes, notes: list[str]) -> list[Row]:
@@ -115,20 +117,28 @@ def _workbook_rows(data: bytes, notes: list[str]) -> list[Row]:
     try:
         _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
         with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
-            for sheet in book.worksheets:
-                if rows := _within_limits(_sheet_rows(sheet)):
-                    if len(book.worksheets) > 1:
-                        notes.append(
-                            f"Of {len(book.worksheets)} sheets, only {quoted(sheet.title)} was read."
-                        )
-                    width = max(len(row.cells) for row in rows)
-                    limits.TABLE_CELLS.check((width - 1) * (len(rows) - 1))
-                    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+            title, rows = _first_table(book.worksheets)
+            if len(book.worksheets) > 1:
+                notes.append(f"Of {len(book.worksheets)} sheets, only {quoted(title)} was read.")
     except InputError:
         raise
     except Exception:  # on a damaged file, zipfile and openpyxl raise errors of every class
         raise InputError("This is a zip file but not a readable xlsx workbook. Save it as CSV.") from None
-    return []
+    width = max((len(row.cells) for row in rows), default=1)
+    limits.TABLE_CELLS.check((width - 1) * (len(rows) - 1))
+    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _first_table(sheets: list[Any]) -> tuple[str, list[Row]]:
+    """The first sheet with a row of several cells. Failing that, the longest."""
+    longest: tuple[str, list[Row]] = "", []
+    for sheet in sheets:
+        rows = _within_limits(_sheet_rows(sheet))
+        if any(len(row.cells) - row.cells.count("") > 1 for row in rows):
+            return sheet.title, rows
+        if len(rows) > len(longest[1]):
+            longest = sheet.title, rows
+    return longest
 
 
 def _check_unpacked_size(archive: zipfile.ZipFile) -> None:

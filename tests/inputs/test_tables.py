@@ -80,6 +80,18 @@ def test_workbook_with_a_title_and_a_margin():
     assert_clean(bv.read_table(workbook(["My genes"], [], [None, "gene", "s1", "s2"], *rows)))
 
 
+def test_a_sheet_of_remarks_and_an_empty_margin_cost_no_row():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Points")
+    sheet.append([None, 1, 2])
+    sheet.append([None, 3, 4])
+    book.save(file)
+    table = bv.read_table(file.getvalue())
+    assert table.to_numpy().tolist() == [[1, 2], [3, 4]]
+    assert "only “Points” was read" in notes(table)
+
+
 def test_no_header():
     table = bv.read_table(CSV.split("\n", 1)[1].encode())
     assert_clean(table.set_axis(CLEAN.columns, axis=1))
