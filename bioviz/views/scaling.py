@@ -79,7 +79,7 @@ def scaled_row(scaling: Scaling, *, row: int = 0, x_title: str = "", decimals: i
             panel("x", f"{shorten(name, 30)}, as measured", scaling.points[row], mean, deviation, before),
             panel("z", "The same row, scaled", scaling.scaled[row], 0, 1, ["mean = 0", "variance = 1"]),
         ],
-        summary="Subtracting μ makes the mean 0, and dividing by σ makes the variance 1. Only the shape is left.",
+        summary="Subtracting μ makes the mean 0, and dividing by σ makes the variance 1. The shape stays.",
         notes=[divisor_note(scaling), *sampled_columns(scaling.columns)],
         explain=partial(_explain, scaling, row, shown, decimals),
         focus=key("of_z", 1),

@@ -56,7 +56,7 @@ def elbow(result: Elbow, *, k: int = 1, decimals: int = 4) -> Figure:
     first, last = (f"{number(errors[at], decimals)} at K = {ks[at]}" for at in (0, -1))
     return Figure(
         [panel],
-        summary=f"V goes from {first} to {last}. The best V never rises with K, so the least V cannot choose K.",
+        summary=f"V goes from {first} to {last}. The best V always falls with K, so it cannot choose K.",
         notes=["Each K is run from one start, so a point may be a local optimum."],
         explain=explain,
         focus=key("elbow", 0, nearest),
@@ -78,14 +78,23 @@ def restarts(result: KMeans, *, decimals: int = 4) -> Figure:
 
     panel = Panel(
         "Where each start ends",
-        [points(starts - 1, errors, color=palette.color(kept), shape=palette.shape(kept), size=14, key=keys("start", starts - 1))],
+        [
+            points(
+                starts - 1,
+                errors,
+                color=palette.color(kept),
+                shape=palette.shape(kept),
+                size=14,
+                key=keys("start", starts - 1),
+            )
+        ],
         categories(starts.tolist(), "Start"),
         Axis("Final V"),
         width=640,
         height=270,
         legend=Legend(["Dropped", "Kept"], shapes=palette.shape([0, 1])),
         table=lambda _: pd.DataFrame({"V": errors}, pd.Index(starts, name="start")),
-    )  # fmt: skip
+    )
     low, high = number(errors.min(), decimals), number(errors.max(), decimals)
     summary = f"The {count(len(errors), 'start')} end between V = {low} and V = {high}. The least is kept."
     if len(errors) == 1:

@@ -100,7 +100,9 @@ class Explainer:
             f"Σ ‖x − μ{center + 1}‖² over its {count(len(rows), 'member')}",
             _sum(parts, len(rows), _MOST_TERMS),
             self.result.cluster_errors(step)[center],
-            note=f"Members: {listing(map(self.result.name, rows))}." if len(rows) else "It is empty.",
+            note=f"Members: {listing(map(self.result.name, rows.tolist()))}."
+            if len(rows)
+            else "It is empty.",
         )
 
     def summary(self) -> str:

@@ -1,4 +1,4 @@
-"""What the final clusters hold: every row as a heat map, and one cluster's members with their known labels."""
+"""What the final clusters hold: every row as a heat map, and one cluster's members."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -70,14 +70,23 @@ def heat_map(result: KMeans, *, scaling: Scaling | None = None, decimals: int = 
     return Figure(
         [
             heatmap("given", result.points, x, Axis("Row"), title="As given", legend=None, **size),
-            heatmap("sorted", result.points[rows], x, y, title="Sorted by cluster", legend=title, over=[borders], **size),
+            heatmap(
+                "sorted",
+                result.points[rows],
+                x,
+                y,
+                title="Sorted by cluster",
+                legend=title,
+                over=[borders],
+                **size,
+            ),
         ],
-        summary=f"The same {n:,} rows twice. On the right they stand in {count(len(order), 'cluster')}, in order of peak.",
+        summary=f"The same {n:,} rows twice: as given, and in {count(len(order), 'cluster')} by peak.",
         notes=["Colours stop at the 1st and 99th percentiles. Rows that share a pixel are averaged."],
         explain=explain,
         focus=key("sorted", 0, result.centers[order[0]].argmax()),
         sheets=sheets(result, [result.steps[-1]]),
-    )  # fmt: skip
+    )
 
 
 def members(
@@ -90,7 +99,7 @@ def members(
     x_title: str = "",
     decimals: int = 4,
 ) -> Figure:
-    """One cluster, by default that of `row`, which is picked out. `known` has a label or None for each row."""
+    """One cluster, by default that of `row`, which is picked out. `known` has a label or None a row."""
     last, worked = len(result.steps) - 1, Explainer(result, decimals)
     row = None if row is None else checks.whole(row, "row", 0, len(result.points) - 1)
     if cluster is None:
@@ -111,7 +120,8 @@ def members(
             case ("known", center, code):
                 found = np.flatnonzero((result.labels == center) & (labels.codes == code))
                 name = f"Rows of {known_title} {labels.categories[code]} in cluster {center + 1}"
-                note = f"Of {(labels.codes == code).sum():,} in all: {listing(map(result.name, found))}."
+                examples = listing(map(result.name, found.tolist()))
+                note = f"Of {(labels.codes == code).sum():,} in all: {examples}."
                 return Explanation(name, "", "", len(found), note=note)
         return None
 
@@ -121,9 +131,7 @@ def members(
 
     summary = f"Cluster {cluster + 1} has {count(len(rows), 'member')}."
     if (tally := labels[rows].value_counts()).any():
-        summary += (
-            f" Of the {tally.sum():,} with a known {known_title}, {tally.max():,} are {tally.idxmax()}."
-        )
+        summary += f" Of {tally.sum():,} with a known {known_title}, {tally.max():,} are {tally.idxmax()}."
     if row is not None:
         summary += f" {result.name(row)} is in cluster {result.labels[row] + 1}."
     return Figure(
@@ -132,8 +140,11 @@ def members(
         notes=sampled_columns(result.columns),
         explain=explain,
         focus=key("mu", cluster, 0) if row is None else key("point", row),
-        sheets=[Sheet(f"The members of cluster {cluster + 1}", table, shown=True), *sheets(result, [result.steps[-1]])],
-    )  # fmt: skip
+        sheets=[
+            Sheet(f"The members of cluster {cluster + 1}", table, shown=True),
+            *sheets(result, [result.steps[-1]]),
+        ],
+    )
 
 
 def _curves(result: KMeans, cluster: int, rows: Any, row: int | None, x_title: str) -> Panel:
@@ -180,10 +191,24 @@ def _bars(result: KMeans, cluster: int, labels: pd.Categorical, known_title: str
     here = int(np.flatnonzero(order == cluster)[0])
     bar_keys = keys("known", order[place], code) if names else keys("center", order[place])
     marks = [
-        rects(place - 0.42, top - counts[place, code], place + 0.42, top, color=palette.color(code),
-              stroke=palette.PAPER, key=bar_keys, tip=[names[c] if names else "" for c in code]),
-        points(here, counts[here].sum() + 0.05 * counts.sum(axis=1).max(), color=palette.INK, shape="triangle-down", size=12),
-    ]  # fmt: skip
+        rects(
+            place - 0.42,
+            top - counts[place, code],
+            place + 0.42,
+            top,
+            color=palette.color(code),
+            stroke=palette.PAPER,
+            key=bar_keys,
+            tip=[names[c] if names else "" for c in code],
+        ),
+        points(
+            here,
+            counts[here].sum() + 0.05 * counts.sum(axis=1).max(),
+            color=palette.INK,
+            shape="triangle-down",
+            size=12,
+        ),
+    ]
     step = -(-len(order) // 20)
     ticks = [str(center + 1) if at % step == here % step else "" for at, center in enumerate(order)]
     return Panel(
@@ -194,6 +219,8 @@ def _bars(result: KMeans, cluster: int, labels: pd.Categorical, known_title: str
         width=420,
         height=240,
         subtitle=f"▼ marks cluster {cluster + 1}",
-        legend=Legend([shorten(name, 12) for name in names], shapes="square", below=True, columns=5) if names else None,
+        legend=Legend([shorten(name, 12) for name in names], shapes="square", below=True, columns=5)
+        if names
+        else None,
         table=lambda _: pd.DataFrame(counts, pd.Index(order + 1, name="cluster"), names or ["rows"]),
-    )  # fmt: skip
+    )

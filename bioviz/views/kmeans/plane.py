@@ -119,14 +119,26 @@ def _scatter(result: KMeans, steps: list[Step], rows: Ints, is_small: bool) -> P
     trail = np.repeat(np.arange(1, len(steps)), k)
     marks = [
         segments(*borders, color=palette.MUTED, width=1, dash=5, since=1),
-        segments(x[spokes], y[spokes], *ends, color=colors[:, spokes], width=1.2, opacity=0.7 if is_small else 0.25, since=1),
-        segments(*(c[part].ravel() for part in (slice(-1), slice(1, None)) for c in (cx, cy)), width=1.2, since=trail),
+        segments(
+            x[spokes],
+            y[spokes],
+            *ends,
+            color=colors[:, spokes],
+            width=1.2,
+            opacity=0.7 if is_small else 0.25,
+            since=1,
+        ),
+        segments(
+            *(c[part].ravel() for part in (slice(-1), slice(1, None)) for c in (cx, cy)),
+            width=1.2,
+            since=trail,
+        ),
         points(cx, cy, color=palette.tint(palette.color(order), 0.45), size=24, **discs),
         points(x, y, color=colors, shape=shapes, size=11 if is_small else 7, key=keys("point", rows)),
         points(cx, cy, color=palette.PAPER, size=24, **discs | {"until": 0 if is_small else np.inf}),
         text(x[spokes], y[spokes], names[spokes], dy=21),
         text(cx, cy, [f"μ{c + 1}" for c in order], dy=-22 * is_small, size=14 if is_small else 12, bold=True),
-    ]  # fmt: skip
+    ]
     across = Axis(
         shorten(result.columns[0], 30), domain=(xs.min() - margin, xs.max() + margin), grid=is_small
     )
@@ -170,9 +182,14 @@ def _errors(steps: list[Step], numbers: list[float], width: float) -> Panel:
     marks = [
         segments(at[:-1], errors[:-1], at[1:], errors[1:], since=frames[1:], reveals=keys("V", frames[1:])),
         points(
-            at, errors, color=palette.INK, shape=[shapes[kind] for kind in kinds], since=frames, key=keys("V", frames)
+            at,
+            errors,
+            color=palette.INK,
+            shape=[shapes[kind] for kind in kinds],
+            since=frames,
+            key=keys("V", frames),
         ),
-    ]  # fmt: skip
+    ]
     used = [kind for kind in shapes if kind in kinds]
     return Panel(
         "V never rises",

@@ -50,7 +50,7 @@ def profiles(result: KMeans, *, x_title: str = "", decimals: int = 4) -> Figure:
                 return worked.coordinate(center, column, positions[frame])
             case ("center", center):
                 return worked.cluster(center, positions[frame])
-            case ("V", _, t) if t in (kept := {result.steps[at].iteration: at for at in assigning}):
+            case ("V", _, t) if t in (kept := {result.steps[at].iteration: at for at in assigning.tolist()}):
                 return worked.error(kept[t])
             case ("V", _, t):
                 return Explanation(f"V at iteration {t}", "Σ ‖x − μ‖²", "", result.error_history[t])
@@ -113,7 +113,7 @@ def _multiples(result: KMeans, steps: list[Step], x_title: str) -> Panel:
     group = np.repeat(order, len(shown))
     sizes = [step.sizes[order] for step in steps]
     counts = [[f"n = {size:,}" if width > 85 else str(size) for size in now] for now in sizes]
-    levels = np.tile(_ticks(low, high), (len(order), 1))
+    levels = np.tile(_ticks(low, high, height), (len(order), 1))
     first = np.repeat(column == 0, levels.shape[1])
     ends = [
         result.columns[j] if axis.ticks else number(place) for j, place in ((0, places[0]), (-1, places[-1]))
@@ -152,10 +152,11 @@ def _multiples(result: KMeans, steps: list[Step], x_title: str) -> Panel:
     )
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    """Two or three round values within a range."""
+def _ticks(low: float, high: float, height: float) -> list[float]:
+    """Round values within a range, at least a line of text apart."""
     if high - low <= 1e-9 * max(abs(high), 1e-100):
         return [low]
-    power = 10 ** np.floor(np.log10((high - low) / 3))
-    step = next(digit * power for digit in (1, 2, 5, 10) if digit * power >= (high - low) / 3.4)
+    least = (high - low) * max(13 / height, 0.22)
+    power = 10 ** np.floor(np.log10(least))
+    step = next(digit * power for digit in (1, 2, 3, 5, 10) if digit * power >= least)
     return list(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step)

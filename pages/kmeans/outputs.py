@@ -1,0 +1,60 @@
+"""What the page makes of a run: figures that follow the search, the snippet, and the table it passes on."""
+
+from dataclasses import replace
+from typing import Any
+
+from bioviz.pages.kmeans.stages import is_chosen, is_scaled, is_yeast, known, prepared, run, search
+
+from bioviz.ui import (
+    Settings,
+    Upload,
+)
+from bioviz.views import kmeans as views
+from bioviz.views.kit import Figure, count
+from bioviz.views.scaling import scaled_row
+
+
+def drawing(s: Settings) -> dict[str, Any]:
+    return {"x_title": "Time (min)" if is_yeast(s) else "", "decimals": s.decimals}
+
+
+def members(s: Settings) -> Figure:
+    (row, notes), cluster = search(s), None if s.cluster == "found" else int(s.cluster) - 1
+    figure = views.members(run(s), cluster=cluster, row=row, **known(s), **drawing(s))
+    return replace(figure, notes=[*notes, *figure.notes])
+
+
+def scaling(s: Settings) -> Figure:
+    (row, notes), scaled = search(s), prepared(s).scaling
+    assert scaled
+    figure = scaled_row(scaled, row=row or 0, **drawing(s))
+    return replace(figure, notes=[*notes, *figure.notes])
+
+
+def clusters_to_pick(s: Settings) -> dict[str, str]:
+    sizes = run(s).steps[-1].sizes
+    return {"found": "That of the gene"} | {
+        str(k): f"{k} ({count(n, 'row')})" for k, n in enumerate(sizes, 1)
+    }
+
+
+def for_naive_bayes(s: Settings) -> dict[str, Any]:
+    table = prepared(s).points.drop(columns="cluster", errors="ignore").assign(cluster=run(s).labels + 1)
+    text = table.to_csv(sep="\t", float_format="%.10g", index_label="name")
+    return {"table": Upload("clusters.tsv", text.encode()), "tab": "scores"}
+
+
+def snippet(s: Settings) -> str:
+    scale = f"""
+points = points[~constant_rows(points)]
+points[:] = bv.zscore_rows(points, divisor={s.scale!r})"""
+    chosen = f"{s.k}, init={s.init!r}, seed={s.seed}, restarts={s.restarts}"
+    given = "" if is_chosen(s) else f"\ncenters = numbers_of({s.code('centers')})"
+    imports = "from bioviz.algorithms.scaling import constant_rows\n" * is_scaled(s)
+    imports += "from bioviz.inputs.numbers import numbers_of\n" * bool(given)
+    return f"""{imports}from bioviz.inputs.tables import numeric_rows
+
+points = numeric_rows({s.code("table")}).values{scale * is_scaled(s)}{given}
+result = bv.kmeans(points, {"len(centers), init=centers" if given else chosen}, iterations={s.iterations})
+print(result.error, result.labels, result.centers)
+chart = bv.plot(result, step={s.step}, x_title={drawing(s)["x_title"]!r}, decimals={s.decimals})"""

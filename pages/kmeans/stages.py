@@ -1,0 +1,117 @@
+"""From the settings to the points, and from those to the clusters."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+import bioviz as bv
+from bioviz.algorithms.kmeans import Elbow, KMeans, error_by_k
+from bioviz.algorithms.kmeans.result import distinct_points
+from bioviz.algorithms.scaling import Scaling, constant_rows, scale_rows
+from bioviz.inputs.numbers import numbers_of
+from bioviz.inputs.tables import numeric_rows
+from bioviz.ui import (
+    Builtin,
+    Settings,
+    stage,
+)
+from bioviz.views.kit import count, listing
+from bioviz.views.scaling import divisor_note
+
+YEAST = Builtin("yeast_cell_cycle")
+PHASES = ["M/G1", "G1", "S", "G2", "M"]
+KS = [*range(1, 13), 14, 16, 18, 20, 25, 30, 35, 40]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    points: pd.DataFrame
+    labels: pd.DataFrame
+    scaling: Scaling | None
+    notes: list[str]
+
+
+def is_yeast(s: Settings) -> bool:
+    return s.stored("table") == YEAST and not s.table_transpose
+
+
+@stage
+def has_profiles(s: Settings) -> bool:
+    """Scaling a row of two numbers would leave only their order."""
+    return numeric_rows(s.table).values.shape[1] > 2
+
+
+def is_scaled(s: Settings) -> bool:
+    return has_profiles(s) and s.scale != "none"
+
+
+def is_chosen(s: Settings) -> bool:
+    return s.init != "given"
+
+
+@stage
+def prepared(s: Settings) -> Prepared:
+    rows = numeric_rows(s.table)
+    notes = list(rows.notes)
+    if is_yeast(s):
+        notes = [
+            f"{len(rows.values):,} probes at {rows.values.shape[1]} times; the Data tab picks the columns. "
+            "Some course copies of this table have 6,565 rows, so their results can differ slightly."
+        ]
+    if not is_scaled(s):
+        return Prepared(rows.values, rows.labels, None, notes)
+    if (flat := constant_rows(rows.values)).all():
+        raise bv.InputError("Every row is constant, so none can be scaled. Turn scaling off.", field="table")
+    if flat.any():
+        names = listing(rows.values.index[flat])
+        notes.append(f"Set aside {count(int(flat.sum()), 'constant row')}, which cannot be scaled: {names}.")
+    scaling = scale_rows(rows.values[~flat], divisor=s.scale)
+    points = pd.DataFrame(scaling.scaled, rows.values.index[~flat], rows.values.columns)
+    return Prepared(points, rows.labels[~flat], scaling, [divisor_note(scaling), *notes])
+
+
+@stage
+def largest_k(s: Settings) -> int:
+    return distinct_points(prepared(s).points.to_numpy(), KS[-1])
+
+
+@stage
+def run(s: Settings) -> KMeans:
+    points = prepared(s).points
+    if is_chosen(s):
+        return bv.kmeans(points, s.k, init=s.init, iterations=s.iterations, seed=s.seed, restarts=s.restarts)
+    if s.centers is None:
+        raise bv.InputError("Give the starting centres in the Data tab, one a row.", field="centers")
+    centers = numbers_of(s.centers, "centers")
+    return bv.kmeans(points, len(centers), init=centers, iterations=s.iterations)
+
+
+@stage
+def by_k(s: Settings) -> Elbow:
+    ks = [k for k in KS if k <= (largest_k(s) if has_profiles(s) else min(largest_k(s), 12))]
+    return error_by_k(prepared(s).points, ks, init=s.init if is_chosen(s) else "k-means++", seed=s.seed)
+
+
+@stage
+def search(s: Settings) -> tuple[int | None, list[str]]:
+    """The row that is searched for, and a note. A whole word of a name comes before a part of one."""
+    names, wanted = prepared(s).points.index.tolist(), s.gene.strip().upper()
+    rows = [row for row, name in enumerate(names) if wanted and wanted in name.upper()]
+    rows.sort(key=lambda row: wanted not in [names[row].upper(), *re.split(r"[\W_]", names[row].upper())])
+    if not rows:
+        return None, [f"No name contains {s.gene.strip()[:40]}."] if wanted else []
+    return rows[0], [f"These match too: {listing(names[row] for row in rows[1:])}."] if rows[1:] else []
+
+
+@stage
+def known(s: Settings) -> dict[str, Any]:
+    """Spellman's phases for yeast. For other tables, the first column of text with a few values."""
+    data = prepared(s)
+    if is_yeast(s):
+        orfs = data.points.index.str.split("/").str[0].str.upper()
+        phases = orfs.map(bv.load_example("yeast_phases")["phase"])
+        return {"known": pd.Categorical(phases, PHASES), "known_title": "phase"}
+    columns = (column for _, column in data.labels.items() if 1 < column.nunique() <= 10)
+    return next(({"known": column.tolist()} for column in columns), {})
