@@ -10,8 +10,22 @@ from bioviz.algorithms.em.estimate import shares
 from bioviz.inputs.examples import credit
 from bioviz.inputs.numbers import numbers_of
 from bioviz.ui import (
-    CLASSROOM, FAILURE, REAL, Action, Choice, Code, Data, Example, Lesson, Practice, Question, Settings, Slider, Tab,
-    Try, stage,
+    CLASSROOM,
+    FAILURE,
+    REAL,
+    Action,
+    Choice,
+    Code,
+    Data,
+    Example,
+    Lesson,
+    Practice,
+    Question,
+    Settings,
+    Slider,
+    Tab,
+    Try,
+    stage,
 )  # fmt: skip
 from bioviz.views import em as views
 from bioviz.views.kit import key
@@ -81,7 +95,7 @@ def problem(rng: np.random.Generator) -> dict[str, Any]:
 
 
 def statement(s: Settings) -> str:
-    tables = "\n\n".join(table.to_string(index_names=False) for table in (s.compatibility, s.lengths))
+    tables = "\n\n".join(table.to_string(index=False) for table in (s.compatibility, s.lengths.reset_index()))
     return f"Run one iteration of EM. θ is the share of reads, and 1 marks a compatible isoform.\n\n{tables}"
 
 
@@ -91,12 +105,12 @@ LESSON = Lesson(
     "reads per molecule, so its share of the reads is not its share of the molecules.",
     examples=[
         Example("three_reads", CLASSROOM, "Three reads", "One ambiguous read; B is twice as long as A.", {"step": 1.0}),
-        Example("equal", CLASSROOM, "Equal lengths", "The same reads, with no length to break the tie.", {"lengths": EQUAL}),
+        Example("equal", CLASSROOM, "Equal lengths", "The same reads, on isoforms of one length.", {"lengths": EQUAL}),
         Example("three_isoforms", CLASSROOM, "Three isoforms", "100 reads in five classes.", {
             "compatibility": "class A B C count\nABC 1 1 1 40\nAB 1 1 0 25\nBC 0 1 1 15\nA 1 0 0 15\nC 0 0 1 5",
             "lengths": "isoform length start\nA 100 0.1\nB 150 0.1\nC 200 0.8",
         }),
-        Example("hox", REAL, "HOX transcripts", "14 human transcripts; 10,000 simulated reads, pseudoaligned at k = 31."),
+        Example("hox", REAL, "HOX transcripts", "14 human transcripts, with 10,000 simulated reads (k = 31)."),
         Example("twins", FAILURE, "Isoforms that look alike", "No read tells B from C.", {
             "compatibility": "class A B C count\nABC 1 1 1 6\nA 1 0 0 2\nBC 0 1 1 4",
             "lengths": "isoform length start\nA 100 0.6\nB 100 0.3\nC 100 0.1",

@@ -16,7 +16,7 @@ def main() -> None:
 
     import streamlit as st
 
-    from bioviz.ui import navigation, server
+    from bioviz.ui import navigation, server, warm_up
 
     # The same file that `streamlit run app.py` finds in a checkout.
     sections = tomllib.loads(resources.files("bioviz.config").joinpath("config.toml").read_text("utf-8"))
@@ -25,7 +25,7 @@ def main() -> None:
         "server.address": arguments.host,
         "server.headless": arguments.no_browser,
     }
-    app = st.App(navigation.main, routes=server.routes())
+    app = st.App(navigation.main, routes=server.routes(), lifespan=warm_up.in_background)
     app.run(config=_dotted(sections) | {name: value for name, value in chosen.items() if value})
 
 

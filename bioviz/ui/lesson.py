@@ -93,6 +93,7 @@ class Lesson:
     code: Sequence[Code]
     snippet: Callable[[Settings], str]  # Python that sets `chart` to the first tab's figure
     tries: Sequence[Try]
+    decimals: int = 4
     actions: Sequence[Action] = ()
     practice: Practice | None = None
     notes: Callable[[Settings], Sequence[str]] | None = None  # what was done to the data
@@ -132,7 +133,7 @@ class Lesson:
             Choice("tab", "Tab", self.tabs[0].key, {tab.key: tab.label for tab in self.tabs} | KIT_TABS),
             *self.controls,
             *(control for data in self.inputs for control in data.layout_controls()),
-            Slider("decimals", "Decimals", 4, 0, 10, more=True),
+            Slider("decimals", "Decimals", self.decimals, 0, 10, more=True),
             Pointer("step", "Step", None),
             Text("select", "Selection", ""),
             Pointer("brush", "Brushed area", None, size=4),

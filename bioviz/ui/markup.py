@@ -1,12 +1,23 @@
-"""Users' text, made safe for the places where Streamlit reads Markdown."""
+"""Users' text, made safe for Markdown and for file names."""
 
 import re
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit makes emoji, icons, arrows and links out of plain text, after backslashes have been read.
+_REWRITTEN = re.compile(r":(?=[\w+/-]+:|//)|@(?=\w)|(?<=www)\.|<(?=[-=])|[-~>](?=[->=])")
 _JOINER = "\u2060"  # invisible
 
 
+def escaped(text: object) -> str:
+    """For a Markdown file."""
+    return _PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
+
+
 def literal(text: object) -> str:
-    """Backslashes stop Markdown. Streamlit's emoji, arrows and bare links come later, and need the joiner."""
-    broken = re.sub(r"(:(?=\S)|@|(?<=www)\.|<(?=[-=])|[-~>](?=[->=]))", rf"\1{_JOINER}", str(text))
-    return _PUNCTUATION.sub(r"\\\g<0>", broken)
+    """For the places where Streamlit reads Markdown."""
+    return escaped(_REWRITTEN.sub(rf"\g<0>{_JOINER}", str(text)))
+
+
+def slug(title: str) -> str:
+    """A file name that is safe everywhere."""
+    return re.sub(r"[^a-z0-9]+", "_", title.lower()).strip("_")[:60] or "table"

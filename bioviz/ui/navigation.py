@@ -14,12 +14,13 @@ def pages() -> dict[str, st.Page]:
     lessons = {
         stem: st.Page(partial(_lesson, stem), title=e.title, url_path=stem) for stem, e in CATALOG.items()
     }
-    return {"home": st.Page(_home, title="bioviz", default=True), **lessons}
+    report = st.Page(_report, title="Report", url_path="report")
+    return {"home": st.Page(_home, title="bioviz", default=True), **lessons, "report": report}
 
 
 def main() -> None:
     every = pages()
-    menu = {"": [every["home"]]}
+    menu = {"": [every["home"], every["report"]]}
     for stem, entry in CATALOG.items():
         menu.setdefault(entry.section, []).append(every[stem])
     page = st.navigation(menu, position="top")
@@ -43,6 +44,12 @@ def _home() -> None:
                 st.html(f'<img src="bioviz/gallery/{stem}.png" alt="{entry.title}: its opening figure">')
                 st.page_link(every[stem], label=f"**{entry.title}**")
                 st.caption(entry.blurb)
+
+
+def _report() -> None:
+    from bioviz.ui import report_page
+
+    report_page.show()
 
 
 def _lesson(stem: str) -> None:

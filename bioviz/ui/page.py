@@ -8,7 +8,7 @@ import streamlit as st
 
 from bioviz.core import progress
 from bioviz.core.errors import InputError
-from bioviz.ui import code_tab, component, data_tab, sidebar, toolbar
+from bioviz.ui import code_tab, component, data_tab, practice, sidebar, toolbar
 from bioviz.ui.catalog import CATALOG
 from bioviz.ui.lesson import KIT_TABS
 from bioviz.ui.markup import literal
@@ -29,18 +29,24 @@ def show(stem: str, link: dict[str, str]) -> None:
             open_link(stem, link)
         state = state_of(stem)
         view = state.view
-        beside = sidebar.show(state, view)
+        is_practising = bool(view.values.get("practice"))
+        beside = {} if is_practising else sidebar.show(state, view)
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="heading"):
             st.title(CATALOG[stem].title, anchor=False)
-            tools = st.container(horizontal=True, width="content", gap="small")
+            tools = st.container(horizontal=True, width="content", vertical_alignment="center")
         messages = st.container(key="messages")
         if state.problems:
             messages.warning("\n\n".join(map(literal, state.problems[:8])))
-        with _open_tab(state, view):
-            drawn = _content(state, view, waiting, beside)
+        if is_practising:
+            with st.container(key="practice"):
+                practice.show(state, view)
+            drawn = False
+        else:
+            with _open_tab(state, view):
+                drawn = _content(state, view, waiting, beside)
         with tools:
             toolbar.show(state, view, drawn)
-        if view.values["tab"] not in KIT_TABS:
+        if view.values["tab"] not in KIT_TABS and not is_practising:
             _guidance(state, view)
     waiting.done()
 

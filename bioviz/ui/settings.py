@@ -65,7 +65,7 @@ def stage(
     Results are shared: never change one.
     """
     ways: dict[
-        tuple["Lesson", tuple[str, ...]], None
+        tuple[Lesson, tuple[str, ...]], None
     ] = {}  # each set of keys that the work has been seen to read
 
     @functools.wraps(work)

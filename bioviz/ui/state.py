@@ -9,6 +9,7 @@ import streamlit as st
 from bioviz.ui import codec
 from bioviz.ui.catalog import load
 from bioviz.ui.controls import Text
+from bioviz.ui.report import Item
 from bioviz.ui.settings import Settings, Values
 from bioviz.ui.sources import Data
 from bioviz.ui.view import View
@@ -73,6 +74,12 @@ class LessonState:
     def bring_back(self) -> None:
         self.replace(self.replaced.pop())
 
+    def worth_saving(self) -> list[View]:
+        """The examples into which the user entered something, and last the one on screen."""
+        lesson = load(self.stem)
+        entered = [v for key, v in self.others.items() if self._holds_entries(v, lesson.values(example=key))]
+        return [*(View(self.stem, values) for values in entered), self.view]
+
     def _holds_entries(self, old: Values, new: Values) -> bool:
         lesson = load(self.stem)
         given = lesson.values(example=old["example"])
@@ -83,6 +90,25 @@ class LessonState:
         self.values, self.problems = values, []
         self.epoch += 1
         self.step_epoch += 1
+
+
+@dataclass
+class Report:
+    title: str = "Report"
+    items: list[Item] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    epoch: int = 0
+
+    def move(self, item: Item, by: int) -> None:
+        place = self.items.index(item)
+        self.items.insert(max(place + by, 0), self.items.pop(place))
+
+    def remove(self, item: Item) -> None:
+        self.items = [other for other in self.items if other is not item]
+
+
+def report() -> Report:
+    return st.session_state.setdefault("my_report", Report())
 
 
 def lessons() -> dict[str, LessonState]:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from bioviz.core.errors import InputError
 from bioviz.inputs.examples import credit
+from bioviz.inputs.notes import made_unique
 from bioviz.ui import codec
 from bioviz.ui.catalog import CATALOG, load
 from bioviz.ui.lesson import Lesson, drawn, holds
 from bioviz.ui.settings import Settings, Values, stage
 from bioviz.ui.sources import Builtin, notes_on
-from bioviz.views.kit import Figure, number
+from bioviz.views.kit import Figure, Sheet, number
 from bioviz.views.kit.chart import image_file, still_spec
 from bioviz.views.kit.compare import side_by_side
 from bioviz.views.kit.payload import pack
@@ -55,6 +57,17 @@ class View:
     @property
     def frame(self) -> int:
         return self.figure.frame(self.values["step"])
+
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        """The figure's tables, by titles that differ."""
+        sheets = self.figure.every_sheet()
+        return dict(zip(made_unique([sheet.title for sheet in sheets], "title", []), sheets, strict=True))
+
+    def sheet(self, title: str) -> Sheet:
+        if title not in self.sheets:
+            raise InputError(f"{self.title} has no table called {title}.")
+        return self.sheets[title]
 
     def packed(self) -> str:
         return pack(self.figure) if self.other else _packed(self.settings, self.lesson.tab(self.settings).key)

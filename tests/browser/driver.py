@@ -1,6 +1,7 @@
 """A real server and a real Chromium, for the browser tests, the benchmarks and the gallery."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -10,7 +11,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 CHROMIUM = os.environ.get("BIOVIZ_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 BIOVIZ = [sys.executable, "-m", "bioviz.ui.launcher", "--no-browser", "--port", "{port}"]
@@ -69,13 +70,17 @@ def chromium():
         browser.close()
 
 
+def _word(name):
+    return re.compile(rf"(^|\W){re.escape(name)}(\W|$)".replace("/", r"\/"))
+
+
 class Visitor:
     """One browser context on one server, keeping every console error and request."""
 
     def __init__(self, browser, server, size=(1280, 720), theme="light"):
         self.server = server
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
-        self.context.set_default_timeout(180_000)
+        self.context.set_default_timeout(int(os.environ.get("BIOVIZ_TEST_TIMEOUT", 180)) * 1000)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
@@ -92,18 +97,20 @@ class Visitor:
         self.page.goto(f"{self.server.url}/{stem}?{query}")
         return self.settle()
 
-    def settle(self):
+    def settle(self, calm=350):
         """Wait until Python has finished, and the figure, if there is one, shows what Python sent."""
         self.page.wait_for_function(
-            """() => {
+            """calm => {
                 const app = document.querySelector('[data-testid=stApp]'), figure = document.querySelector('.bioviz')
-                const isDone = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1, [data-testid=stException]')
+                const isDone = app?.dataset.testScriptState === 'notRunning'
+                  && document.querySelector('h1, [data-testid=stException]')
                   && !document.querySelector('[data-testid=stSkeleton]')
                   && (figure ? figure.dataset.settled === 'true' : !document.querySelector('.st-key-figure'))
                 window.calmSince = isDone ? window.calmSince || performance.now() : 0
-                return isDone && performance.now() - window.calmSince > 350 && !(window.calmSince = 0)
+                return isDone && performance.now() - window.calmSince > calm && !(window.calmSince = 0)
             }""",
-            polling=40,
+            arg=calm,
+            polling=20,
         )
         return self
 
@@ -115,7 +122,7 @@ class Visitor:
         return self.page.eval_on_selector_all(".bioviz canvas", "all => all.map(c => c.toDataURL()).join()")
 
     def click(self, name, role="button"):
-        self.page.get_by_role(role, name=name).first.click()
+        self.page.get_by_role(role, name=_word(name)).first.click()
         return self.settle()
 
     def click_mark(self, key):
@@ -141,3 +148,39 @@ class Visitor:
     def faults(self):
         crashed = self.page.locator("[data-testid=stException]").count()
         return self.errors + ([self.server.log()[-3000:]] if crashed else [])
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=_word(name)).first.click()
+        return download.value.path().read_bytes()
+
+    def upload(self, name, content, index=0):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            self.page.locator("input[type=file]").nth(index).set_input_files(file)
+        return self.settle()
+
+    def type(self, label, text):
+        box = self.page.get_by_role("textbox", name=label).first
+        box.fill(text)
+        box.blur()
+        return self.settle()
+
+    def nudge(self, index=0):
+        """Move a slider by one key press, inwards if it stands at its end."""
+        slider = self.page.get_by_test_id("stSidebar").get_by_role("slider").nth(index)
+        is_at_end = slider.evaluate("slider => slider.value === slider.max")
+        slider.press("ArrowLeft" if is_at_end else "ArrowRight")
+        return self.settle()
+
+    def go(self, section, title):
+        """To another lesson, through the menu."""
+        self.page.get_by_test_id("stTopNavSection").filter(has_text=section).last.click()
+        self.page.get_by_test_id("stTopNavPopover").get_by_text(title).click()
+        return self.settle()
+
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.url).query, keep_blank_values=True))
+
+    def text(self):
+        return self.page.get_by_test_id("stApp").inner_text().replace("\u2060", "")

@@ -17,6 +17,7 @@ from bioviz.ui.view import View
 from bioviz.views.kit.chart import altair_chart
 from bioviz.views.kit.tables import csv_text
 
+PRACTISED = [stem for stem in CATALOG if stem not in ("tsne", "logistic", "suffix_tree", "blast")]
 pytestmark = pytest.mark.parametrize("stem", CATALOG)
 
 
@@ -182,7 +183,7 @@ def test_damaged_input_gives_a_figure_or_a_message(stem):
 
 def test_practice_problems_are_fresh_and_have_worked_answers(stem):
     lesson = load(stem)
-    assert bool(lesson.practice) == (stem not in ("tsne", "logistic", "suffix_tree", "blast"))
+    assert bool(lesson.practice) == (stem in PRACTISED)
     statements = set()
     for variant in range(1, 41) if lesson.practice else ():
         view = View(stem, lesson.values(**lesson.practice.problem(np.random.default_rng(variant))))

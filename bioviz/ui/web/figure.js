@@ -95,7 +95,7 @@ async function paint() {
   write(why.lastChild, data.explanation ? data.remark : "Click a number, point or cell to see where it comes from.")
   why.hidden = !data.explanation && (!shown.explains || Boolean(data.interim || data.still))
   why.classList.toggle("waiting", !isExplained)
-  Object.assign(root.dataset, { paints: ++paints, frame, spotlight, settled: isExplained && !dirty })
+  Object.assign(root.dataset, { paints: ++paints, link: data.link ?? "", frame, spotlight, settled: isExplained && !dirty })
 }
 
 function write(element, text = "") {

@@ -9,7 +9,21 @@ import pandas as pd
 from bioviz.algorithms.em import Abundance
 from bioviz.views.em.explain import EXPECTED, THETAS, Explainer
 from bioviz.views.kit import (
-    Axis, Figure, Legend, Panel, Sheet, Steps, curves, key, keys, lines, number, palette, points, shorten, thinned,
+    Axis,
+    Figure,
+    Legend,
+    Panel,
+    Sheet,
+    Steps,
+    curves,
+    key,
+    keys,
+    lines,
+    number,
+    palette,
+    points,
+    shorten,
+    thinned,
 )  # fmt: skip
 
 _MOST_CURVES = 5

@@ -51,7 +51,7 @@ def steps(result: Abundance, *, decimals: int = 4) -> Figure:
         return pd.DataFrame(iterations[frame].z.astype(float), list(p.reads), list(p.isoforms))
 
     return Figure(
-        [*tables, curves],
+        [*tables, curves] if result.iterations > 1 else tables,
         columns=3,
         steps=Steps(captions, numbers),
         explain=explain,

@@ -37,7 +37,12 @@ def still_spec(figure: Figure, frame: int, selection: str | None = None, caption
         lines = [
             line for part in caption.splitlines() for line in textwrap.wrap(part, int(max(width, 420) / 6))
         ]
-        style = {"fontSize": 12, "fontWeight": "normal", "color": palette.on_white(palette.MUTED), "offset": 16}
+        style = {
+            "fontSize": 12,
+            "fontWeight": "normal",
+            "color": palette.on_white(palette.MUTED),
+            "offset": 16,
+        }
         spec["title"] = {"text": lines, "orient": "bottom", **style}
     return spec | {"padding": 12, "description": figure.alt_text()}
 

@@ -4,7 +4,6 @@ import base64
 import json
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 

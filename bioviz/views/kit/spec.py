@@ -59,7 +59,14 @@ def config(theme: str) -> Json:
             "anchor": "start",
         },
         "axis": {**words, **lines, "titleFontWeight": "normal", "labelLimit": 220, "labelSeparation": 4},
-        "legend": {**words, "titleFontSize": 13, "labelLimit": 260, "titleLimit": 260, "offset": 12, "labelOffset": 6},
+        "legend": {
+            **words,
+            "titleFontSize": 13,
+            "labelLimit": 260,
+            "titleLimit": 260,
+            "offset": 12,
+            "labelOffset": 6,
+        },
     }
 
 

@@ -20,7 +20,7 @@ _SIGNS = {
 _LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     **{sign: f"{{{sign}}}" for sign in "[]*-`!?"},  # or they join up with what stands before them
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " "},
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "\n": " ",
     **{letter: f"$\\{name}$" for letter, name in _GREEK.items()},
     **{sign: f"${command}$" for sign, command in _SIGNS.items()},
     **{low: f"$_{plain}$" for low, plain in zip("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₜ", "0123456789ijkt", strict=True)},
@@ -46,6 +46,10 @@ def cells(table: pd.DataFrame) -> list[list[Any]]:
 def csv_text(table: pd.DataFrame) -> str:
     safe = [[_spreadsheet_cell(cell) for cell in row] for row in cells(table)]
     return pd.DataFrame(safe, dtype=object).to_csv(header=False, index=False, lineterminator="\n")
+
+
+def csv_file(table: pd.DataFrame) -> bytes:
+    return csv_text(table).encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
 def _spreadsheet_cell(cell: Any) -> Any:

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench limits gallery
+
+run: .venv/requirements.installed
+	$(BIN)/bioviz $(ARGS)
+
+test: .venv/requirements-dev.installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/requirements-dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/requirements-bench.installed
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.classroom
+	$(BIN)/python -m benchmarks.peers
+
+limits: .venv/requirements-bench.installed
+	$(BIN)/python -m benchmarks.limits
+
+gallery: .venv/requirements-dev.installed
+	$(BIN)/python -m docs.gallery
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: %.txt requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r $<
+	touch $@

@@ -1,0 +1,93 @@
+"""Numbered practice problems, and the marking of answers. The answers are the lesson's own explanations."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from bioviz.core.errors import InputError
+from bioviz.ui.catalog import load
+from bioviz.ui.lesson import Practice, Question
+from bioviz.ui.view import View
+from bioviz.views.kit import Explanation, Figure
+from bioviz.views.kit.masking import masked
+
+_DECIMAL = r"[-+]?(?:\d{1,20}\.?\d{0,20}|\.\d{1,20})(?:e[-+]?\d{1,3})?"
+_CARRIED_ROUNDING = 0.002  # relative; what rounding the earlier steps to three or four digits adds up to
+
+
+@dataclass(frozen=True)
+class Problem:
+    stem: str
+    number: int
+
+    @cached_property
+    def _practice(self) -> Practice:
+        practice = load(self.stem).practice
+        assert practice
+        return practice
+
+    @cached_property
+    def view(self) -> View:
+        values = self._practice.problem(np.random.default_rng(self.number))
+        return View(self.stem, load(self.stem).values(**values))
+
+    @property
+    def statement(self) -> str:
+        return self._practice.statement(self.view.settings)
+
+    @cached_property
+    def questions(self) -> Sequence[Question]:
+        return self._practice.questions(self.view.settings)
+
+    def answer(self, index: int) -> Explanation:
+        question, explain = self.questions[index], self.view.figure.explain
+        explanation = explain(question.key, question.frame) if explain else None
+        assert explanation
+        return explanation
+
+    def asking(self, index: int, *, marked: bool = True) -> Figure:
+        """The figure before this answer and all later ones are known."""
+        question = self.questions[index]
+        frame = question.frame if question.shown is None else question.shown
+        return masked(self.view.figure, frame, self._unanswered(index), question.key if marked else "")
+
+    def showing(self, index: int) -> Figure:
+        """The figure once this answer is known."""
+        question = self.questions[index]
+        return masked(self.view.figure, question.frame, self._unanswered(index + 1, but=question.key))
+
+    def _unanswered(self, first: int, but: str = "") -> set[str]:
+        """A key that is asked again at a later frame holds a known value until then."""
+        known = {question.key for question in self.questions[:first]} - {
+            q.key for q in self.questions[first:][:1]
+        }
+        return {question.key for question in self.questions[first:]} - known - {but}
+
+
+def is_right(given: str, answer: Explanation) -> bool:
+    """Exact, or a decimal with enough digits that is the answer rounded or cut. Every tied choice is right."""
+    if isinstance(answer.value, str):
+        return given in (answer.value, *answer.ties)
+    truth = float(answer.value)
+    text = re.sub(r"\s+", "", given.lower()).replace("−", "-").replace(",", ".")
+    text = re.sub(r"[x×*]10\^", "e", text)
+    if parts := re.fullmatch(f"({_DECIMAL})/({_DECIMAL})", text):
+        top, bottom = map(Fraction, parts.groups())
+        return bool(bottom) and abs(top / bottom - Fraction(truth)) <= abs(truth) * 1e-9 + 1e-300
+    if not re.fullmatch(f"{_DECIMAL}%?", text):
+        raise InputError("Write a number, such as 2/3, 0.667 or 6.7e-1.")
+    value = Decimal(text.rstrip("%")).scaleb(-2 * text.endswith("%"))
+    if math.isclose(value, truth, rel_tol=1e-9, abs_tol=1e-12 * (value == 0)):
+        return True
+    digits, last_place = len(value.as_tuple().digits), int(value.as_tuple().exponent)
+    if truth.is_integer() or digits < (2 if last_place <= -2 else 3):
+        return False
+    return abs(float(value) - truth) < max(
+        0.999 * 10.0 ** min(last_place, 300), abs(truth) * _CARRIED_ROUNDING
+    )

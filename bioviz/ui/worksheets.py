@@ -1,0 +1,53 @@
+"""Practice problems as printable pages, one variant a page, and their worked key."""
+
+from collections.abc import Callable
+from html import escape
+
+from bioviz.core import progress
+from bioviz.ui import printing
+from bioviz.ui.catalog import CATALOG
+from bioviz.ui.problems import Problem
+from bioviz.views.kit import Figure
+from bioviz.views.kit.chart import image_file, still_spec
+
+LARGEST_CLASS = 200
+
+
+def worksheets(stem: str, variants: range) -> str:
+    return _pages(stem, variants, "worksheet", _worksheet)
+
+
+def answer_key(stem: str, variants: range) -> str:
+    return _pages(stem, variants, "key", _key)
+
+
+def _pages(stem: str, variants: range, kind: str, page: Callable[[Problem], str]) -> str:
+    title, sections = CATALOG[stem].title, []
+    for done, variant in enumerate(variants):
+        progress.report(f"Making {kind} {variant}", done, len(variants))
+        problem = Problem(stem, variant)
+        name = '<span class="name">Name <span class="blank"></span></span>' if kind == "worksheet" else ""
+        heading = f"{name}<h1>{escape(title)}: {kind} {variant}</h1><pre>{escape(problem.statement)}</pre>"
+        sections.append(f"<section>{heading}{page(problem)}</section>")
+    return printing.document(f"{title}: {kind}s", "\n".join(sections))
+
+
+def _picture(figure: Figure) -> str:
+    return printing.picture(image_file(still_spec(figure, 0), "svg"), figure.alt_text())
+
+
+def _worksheet(problem: Problem) -> str:
+    names = [problem.answer(index).name for index in range(len(problem.questions))]
+    blanks = "".join(f'<li>{escape(name)} <span class="blank"></span></li>' for name in names)
+    return f'{_picture(problem.asking(0, marked=False))}<ol class="questions">{blanks}</ol>'
+
+
+def _key(problem: Problem) -> str:
+    items = []
+    for index in range(len(problem.questions)):
+        answer = problem.answer(index)
+        tied = f"Also right: {', '.join(answer.ties)}." if answer.ties else ""
+        items.append(
+            f"<li>{escape(answer.lines()[-1])}<small>{escape(f'{answer.note} {tied}'.strip())}</small></li>"
+        )
+    return f'{_picture(problem.showing(len(items) - 1))}<ol class="worked">{"".join(items)}</ol>'

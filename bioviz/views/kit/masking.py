@@ -1,0 +1,36 @@
+"""A figure with some of its answers hidden, for practice and worksheets."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from bioviz.views.kit import palette
+from bioviz.views.kit.figure import Figure
+from bioviz.views.kit.marks import Mark
+
+
+def masked(figure: Figure, frame: int, hidden: Collection[str], asked: str = "") -> Figure:
+    """One frame, without captions or tips. Hidden cells stay as empty boxes, and the asked one shows "?"."""
+    stills = [panel.at(frame) for panel in figure.panels]
+    panels = [
+        replace(panel, marks=[_masked(mark, hidden, asked) for mark in panel.marks], table=None, brush=False)
+        for panel in stills
+    ]
+    return Figure(panels, columns=figure.columns, focus=asked)
+
+
+def _masked(mark: Mark, hidden: Collection[str], asked: str) -> Mark:
+    channels = {name: values for name, values in mark.channels.items() if name != "tip"}
+
+    def names_hidden(channel: str) -> np.ndarray:
+        return np.array([key in hidden for key in channels.get(channel, [""] * mark.rows)], bool)
+
+    is_answer, dropped = names_hidden("key"), names_hidden("reveals")
+    if mark.kind == "text" and is_answer.any():
+        channels["text"] = np.where(is_answer, np.where(channels["key"] == asked, "?", ""), channels["text"])
+    elif mark.kind == "rect" and mark.channels.get("radius", np.zeros(1)).any():  # a cell, and not a bar
+        channels["color"] = np.where(is_answer, palette.NONE, channels["color"])
+    else:
+        dropped |= is_answer
+    return Mark(mark.kind, {name: values[~dropped] for name, values in channels.items()})

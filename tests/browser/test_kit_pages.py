@@ -1,0 +1,85 @@
+"""What is the same for every lesson, tried on one."""
+
+import io
+import json
+import zipfile
+
+from bioviz.ui.catalog import CATALOG
+
+NAMES = ["HLA-A*02:01", "<b>x</b>", "![a](b)", "=1+1", "5'UTR", "a_b%c&d", "log2.FC", "__x__", "A$,TA$", ":smile:"]
+READS = b"read\tA\tB\nonly_mine\t1\t1\nr2\t1\t0\nr3\t1\t0\n"
+
+
+def test_the_home_page_is_a_gallery(visit):
+    visitor = visit("")
+    widths = visitor.page.eval_on_selector_all(".st-key-gallery img", "all => all.map(i => i.naturalWidth)")
+    assert len(widths) == len(CATALOG) and min(widths) > 300
+    visitor.page.locator(".st-key-gallery").get_by_role("link", name="EM for abundance").click()
+    assert "z(r1, A)" in visitor.settle().text()
+
+
+def test_broken_values_in_a_link_are_named(visit):
+    visitor = visit("em", "iterations=99999999999999&theta=molecule_share&colour=red")
+    assert "iterations = 99999999999999 is not allowed" in visitor.text()
+    assert "colour = red is no setting" in visitor.text()
+    assert (visitor.link()["iterations"], visitor.link()["theta"]) == ("100", "molecule_share")
+
+
+def test_bad_input_gets_a_message_beside_it_and_stays(visit):
+    for name in NAMES[:3] + NAMES[-3:]:
+        typed = f"read\tA\tB\n{name}\t1\t7"
+        visitor = visit("em", {"compatibility": typed})
+        sidebar = visitor.page.get_by_test_id("stSidebar")
+        assert f"{name} has 7 for B" in sidebar.get_by_test_id("stAlert").inner_text().replace("\u2060", "")
+        assert sidebar.get_by_role("textbox").first.input_value() == typed
+
+
+def test_nothing_is_lost_on_leaving_a_page_or_an_example(visit):
+    visitor = visit("em").type("Compatibility", READS.decode()).nudge().click("Step back")
+    link, picture = visitor.link(), visitor.picture()
+    visitor.go("RNA-seq", "Pseudoalignment")
+    assert "iterations" not in visitor.link()
+    visitor.page.go_back()
+    assert (visitor.settle().link(), visitor.picture()) == (link, picture)
+    visitor.click("Read θ as molecules")
+    assert "only_mine" not in visitor.link()["compatibility"]
+    assert visitor.click("Bring back what I entered").link() == link
+
+
+def test_an_upload_stays_out_of_links_and_other_visits_but_is_saved_with_the_report(visit):
+    visitor = visit("em", "example=own").upload("mine.tsv", READS)
+    assert "3 rows × 2 columns" in visitor.text()
+    assert "only_mine" in visitor.click("Show the figure").text()
+    assert "mine" not in visitor.page.url
+    stranger = visit("em", visitor.link())
+    assert "only_mine" not in stranger.text() and "did not fit in the link" in stranger.text()
+
+    visitor.click("Export").click("Add to report").click("Add to report")
+    assert visitor.download("CSV").decode("utf-8-sig").splitlines()[0] == ",A,B"
+    visitor.page.keyboard.press("Escape")
+    setup = visitor.settle().click("Share").download("Save setup")
+    assert json.loads(setup)["version"] == 1
+    stranger.click("Share").upload("setup.json", setup)
+    assert stranger.settle().picture() == visitor.picture()
+
+    stranger.click("Report", "link").type("Caption", "My <b>caption</b>").click("Down")
+    html = stranger.download("HTML").decode()
+    assert html.index("Table 1") < html.index("Figure 1") < html.index("My &lt;b&gt;caption")
+    stranger.click("Remove")
+    names = zipfile.ZipFile(io.BytesIO(stranger.download("Zip"))).namelist()
+    assert sorted(names) == [f"figure_1_em.{kind}" for kind in ("pdf", "png", "svg")] + ["report.md", "report.tex"]
+
+
+def test_worksheets_download(visit):
+    visitor = visit("em", "practice=1")
+    visitor.page.get_by_label("How many").fill("3")
+    visitor.page.keyboard.press("Enter")
+    visitor.settle().click("Make worksheets")
+    assert visitor.download("Worksheets").count(b"<section>") == 3
+    assert b"key 3</h1>" in visitor.download("Worked key")
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit):
+    visitor = visit("em", size=(390, 844))
+    assert visitor.page.locator(".bioviz-row").count() == 4
+    assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")

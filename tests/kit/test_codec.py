@@ -1,0 +1,100 @@
+"""Links and setups: what users stored keeps opening, and damage gets a message."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+from bioviz import InputError
+from bioviz.ui import Settings, Upload, codec, setups
+from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.report import Item
+from bioviz.ui.view import View
+
+STORED = Path(__file__).with_name("stored")
+FILE = Upload("secret name.tsv", b"read\tA\tB\nsecret\t1\t1\n")
+
+
+def test_an_upload_and_a_long_text_stay_out_of_the_link_and_are_named():
+    lesson = load("em")
+    query, left_out = codec.link(lesson, lesson.values(compatibility=FILE, lengths="é" * 2000))
+    assert "secret" not in query and len(query) < codec.LONGEST_LINK
+    assert left_out == ["Compatibility", "Isoforms"]
+    values, problems = codec.decode(lesson, dict(parse_qsl(query)))
+    assert (values["compatibility"], len(problems)) == ("", 2)
+
+
+def test_a_link_cannot_name_data_that_its_input_never_has():
+    values, problems = codec.decode(load("em"), {"compatibility.example": "globins"})
+    assert values == load("em").values() and "globins is not allowed" in problems[0]
+
+
+def test_a_value_that_the_data_does_not_allow_is_named():
+    lesson, fields = load("pseudoalignment"), {"k": "25"}
+    assert "k = 25 does not suit" in codec.misfits(Settings(lesson, codec.decode(lesson, fields)[0]), fields)[0]
+
+
+@pytest.mark.parametrize("stem", CATALOG)
+def test_absurd_values_in_a_link_give_a_figure_or_a_message(stem):
+    lesson, rng = load(stem), np.random.default_rng(0)
+    junk = ["", "-1", "1e400", "nan", "9" * 5000, "[" * 5000, "[1]", "x:-1:7", "1,2,3,4", "\0", "1e15", "٣"]
+    problems = 0
+    for key in lesson.by_key:
+        for text in map(str, rng.choice(np.array(junk, object), 3, replace=False)):
+            values, said = codec.decode(lesson, {key: text})
+            problems += len(said)
+            view = View(stem, values)
+            try:
+                assert view.figure.explained(values["select"], view.frame) and view.link()[0]
+            except InputError:
+                problems += 1
+    assert problems > 5
+
+
+def saved():
+    view = View("em", load("em").values(compatibility=FILE, step=3.0), load("em").values(iterations=7))
+    return setups.Setup("em", [view], "My report", [Item("em", view.values, None, "E step", "A caption")])
+
+
+def test_a_setup_keeps_uploads_pins_and_the_report():
+    text = setups.write(saved())
+    opened = setups.read(text.encode("utf-16"))
+    assert (opened.views, opened.title, opened.problems) == (saved().views, "My report", [])
+    assert setups.write(opened) == text and len(json.loads(text)["files"]) == 1
+
+
+def test_a_damaged_setup_opens_or_gets_a_message():
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(300):
+        whole = part = json.loads(setups.write(saved()))
+        while True:
+            key = rng.choice(np.array(list(part) if isinstance(part, dict) else range(len(part)), object))
+            if not (isinstance(part[key], dict | list) and part[key] and rng.random() < 0.8):
+                break
+            part = part[key]
+        part[key] = [None, 3, "x", [], {}, "\ud800", [[]]][rng.integers(7)]
+        try:
+            setups.write(setups.read(json.dumps(whole).encode())).encode()
+        except InputError:
+            refused += 1
+    assert 50 < refused < 300
+    with pytest.raises(InputError, match="not a whole bioviz setup"):
+        setups.read(setups.write(saved()).encode()[:200])
+
+
+def test_version_1_links_keep_opening():
+    links = (STORED / "links_v1.txt").read_text("utf-8").split()
+    assert {link.partition("?")[0] for link in links} >= {"em", "blast"}
+    for link in links:
+        stem, _, query = link.partition("?")
+        fields = dict(parse_qsl(query, keep_blank_values=True))
+        values, problems = codec.decode(load(stem), fields)
+        assert problems == [] and fields.items() <= codec.encode(load(stem), values).items()
+
+
+def test_version_1_setups_keep_opening():
+    setup = setups.read((STORED / "setup_v1.json").read_bytes())
+    assert setup.problems == [] and setup.views[0].values["compatibility"] == FILE
+    assert setup.items[0].content().table.index.tolist() == ["secret"]
