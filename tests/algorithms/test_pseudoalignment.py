@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import bioviz as bv
-from bioviz.algorithms.pseudoalignment import Outcome, all_reads, compare_k, index, mapping
+from bioviz.algorithms.pseudoalignment import Outcome, all_reads, compare_k, compare_read_lengths, mapping
 from bioviz.core import limits
 from bioviz.core.alphabets import reverse_complement
 from bioviz.inputs.simulated.pseudoalignment import simulated_isoforms, simulated_reads
@@ -82,14 +82,15 @@ def test_hox_single_end(hox):
     lengths = result.effective_lengths()["effective_length"]
     assert lengths.tolist() == published["eff_length"].tolist()
     counts = list(result.class_counts.values())
-    shares = bv.estimate_abundance(result.compatibility(), lengths, counts=counts).read_share
-    assert np.allclose(np.asarray(shares) * result.mapped, published["est_counts"], atol=1)
+    # kallisto stops short of convergence here, where our 53rd iteration stands.
+    shares = bv.estimate_abundance(result.compatibility(), lengths, counts=counts, iterations=53).read_share
+    assert np.allclose(np.asarray(shares) * result.mapped, published["est_counts"], atol=0.01)
 
 
 def test_hox_paired(hox):
     result = bv.pseudoalign(hox[0], hox[1], 31, both_strands=True, mates=hox[2])
-    assert result.mapped == 9413
-    assert result.fragment_length == pytest.approx(178.02, abs=2)  # kallisto's estimate
+    assert (result.mapped, result.unique) == (9413, 7174)
+    assert result.fragment_length == pytest.approx(178.02, abs=0.05)  # kallisto's estimate
 
 
 @pytest.mark.skipif(not shutil.which("kallisto"), reason="kallisto is not installed")
@@ -137,7 +138,7 @@ def test_graphs_spell_their_transcripts(seed):
         assert between | {pair for run in runs for pair in pairwise(run)} == set(expected.edges)
         assert len(set(graph.component)) == nx.number_weakly_connected_components(expected)
         for name, sequence in transcripts.items():
-            passed = [kmer for node in graph.path(name) if node >= 0 for kmer in runs[node]]
+            passed = [kmer for node in graph.path(name).nodes for kmer in runs[node]]
             assert passed == [kmer for kmer in windows(sequence, k) if "N" not in kmer]
         for node, run in enumerate(runs):
             assert {naive_class(transcripts, [kmer], k, both_strands) for kmer in run} == {
@@ -186,13 +187,16 @@ def test_reads_come_in_any_container_and_case(reads):
 
 def test_a_larger_k_helps_only_with_repeats():
     def unique(transcripts, length):
-        comparison = compare_k(bv.pseudoalign(transcripts, [], 3), [3, 4, 7], [length])
-        return {k: tally.unique for (k, _), tally in comparison.all_possible.items()}, list(
-            comparison.refused
-        )
+        comparison = compare_read_lengths(transcripts, [length], [3, 4, 7])
+        return {k: tally.unique for (k, _), tally in comparison.tallies.items()}, list(comparison.refused)
 
     assert unique(CLASSROOM, 4) == ({3: 4, 4: 4}, [7])
     assert unique({"a": "ACGT", "b": "CGTACG"}, 4) == ({3: 3, 4: 4}, [7])
+
+
+def test_a_larger_k_loses_a_read_with_an_error():
+    tallies = compare_k(CLASSROOM, ["AGGCTA"], [3, 4]).tallies.values()
+    assert [tally.outcomes[Outcome.MAPPED] for tally in tallies] == [1, 0]
 
 
 def test_all_reads_are_thinned_evenly():
@@ -221,6 +225,6 @@ def test_bad_input_names_its_cause(arguments, message):
 
 
 def test_huge_classes_are_refused(monkeypatch):
-    monkeypatch.setattr(index, "CLASS_MEMBERS", limits.Limit(5, "members", "classes"))
+    monkeypatch.setattr(limits, "CLASS_MEMBERS", limits.Limit(5, "members", "classes", "Choose a larger k."))
     with pytest.raises(bv.InputError, match="larger k"):
         bv.pseudoalign(CLASSROOM, [], 3)

@@ -5,6 +5,7 @@ from bioviz.algorithms.pseudoalignment.comparison import (
     Tally,
     all_reads,
     compare_k,
+    compare_read_lengths,
     count_all_reads,
 )
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
@@ -27,6 +28,7 @@ __all__ = [
     "all_reads",
     "build_index",
     "compare_k",
+    "compare_read_lengths",
     "count_all_reads",
     "de_bruijn_graph",
     "pseudoalign",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bioviz.algorithms.pseudoalignment.index import Index, build_index, checked_transcripts
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, map_reads
-from bioviz.algorithms.pseudoalignment.result import Pseudoalignment
+from bioviz.algorithms.pseudoalignment.result import Pseudoalignment, Reads, checked_pairs
 from bioviz.core import checks, progress
 from bioviz.core.errors import InputError
 
@@ -48,31 +48,61 @@ class Tally:
 
 @dataclass(frozen=True)
 class Comparison:
-    all_possible: dict[tuple[int, int], Tally]  # by k and read length, where k fits in the read
-    given: dict[int, Tally]  # the result's own reads, by k
-    sampled: bool  # whether any tally stands for more reads than it counted
+    """One tally for each k and each set of reads."""
+
+    tallies: dict[tuple[int, str], Tally]
+    sampled: bool  # whether a tally stands for more reads than it counted
     refused: dict[int, str]  # why a k has no tally
 
 
-def compare_k(result: Pseudoalignment, ks: Iterable[int], read_lengths: Iterable[int]) -> Comparison:
-    """Pseudoalign, at each k, the result's reads and all possible reads of each length."""
-    transcripts = result.index.transcripts
+def compare_k(
+    transcripts: Mapping[str, str],
+    reads: Reads,
+    ks: Iterable[int],
+    *,
+    both_strands: bool = False,
+    mates: Reads | None = None,
+) -> Comparison:
+    """The same reads at each k."""
+    reads, mates = checked_pairs(reads, mates)
+    stride = stride_for(len(reads), COMPARED_READS)
+    sample = reads[::stride], mates and mates[::stride]
+    return compare(transcripts, {"reads": sample}, ks, both_strands, sampled=stride > 1)
+
+
+def compare_read_lengths(
+    transcripts: Mapping[str, str], lengths: Iterable[int], ks: Iterable[int], *, both_strands: bool = False
+) -> Comparison:
+    """All possible reads of each length, at each k."""
+    made = {length: list(all_reads(transcripts, length, COMPARED_READS).values()) for length in lengths}
+    sampled = any(len(reads) < count_all_reads(transcripts, length) for length, reads in made.items())
+    read_sets = {f"{length} nt": (reads, None) for length, reads in made.items()}
+    return compare(transcripts, read_sets, ks, both_strands, sampled)
+
+
+def compare(
+    transcripts: Mapping[str, str],
+    read_sets: Mapping[str, tuple[list[str], list[str] | None]],
+    ks: Iterable[int],
+    both_strands: bool,
+    sampled: bool,
+) -> Comparison:
+    transcripts = checked_transcripts(transcripts)
     ks = sorted({checks.whole(k, "k", 1, LARGEST_K) for k in ks})
-    possible = {n: list(all_reads(transcripts, n, COMPARED_READS).values()) for n in sorted(read_lengths)}
-    stride = stride_for(len(result.reads), COMPARED_READS)
-    reads, mates = result.reads[::stride], result.mates and result.mates[::stride]
-    all_possible: dict[tuple[int, int], Tally] = {}
-    given, refused = {}, {}
+
+    def tallies_at(k: int) -> dict[tuple[int, str], Tally]:
+        index = build_index(transcripts, k, both_strands)
+        return {(k, name): tally(index, reads, mates) for name, (reads, mates) in read_sets.items() if reads}
+
+    tallies: dict[tuple[int, str], Tally] = {}
+    refused = {}
     for done, k in enumerate(ks):
         progress.report("Comparing values of k", done, len(ks))
         try:
-            index = build_index(transcripts, k, result.index.both_strands)
-            given[k] = tally(index, reads, mates)
-            all_possible |= {(k, n): tally(index, made) for n, made in possible.items() if made and k <= n}
+            tallies |= tallies_at(k)
         except InputError as error:
             refused[k] = str(error)
-    sampled = stride > 1 or any(len(made) < count_all_reads(transcripts, n) for n, made in possible.items())
-    return Comparison(all_possible, given, sampled, refused)
+    return Comparison(tallies, sampled, refused)
 
 
 def tally(index: Index, reads: Sequence[str], mates: Sequence[str] | None = None) -> Tally:

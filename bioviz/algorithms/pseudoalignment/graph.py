@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -14,12 +16,18 @@ from bioviz.algorithms.pseudoalignment.table import number_kmers
 from bioviz.core.checks import Ints
 
 
+class Visits(NamedTuple):
+    positions: Ints
+    nodes: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     """Nodes are spelled as the transcripts spell them, and numbered in the order of first occurrence."""
 
     index: Index
     node_at: Ints  # the node that holds the k-mer at each position of the transcripts, or NONE
+    opens: NDArray[np.bool_]  # whether that k-mer is the first of its node
     first: Ints  # where each node first occurs
     size: Ints  # how many k-mers each node holds: 1, unless the graph is compacted
     arrows: csr_array  # nodes × nodes
@@ -32,6 +40,10 @@ class Graph:
         return GAP.join(self.index.transcripts.values())
 
     @cached_property
+    def _reversed(self) -> csr_array:
+        return self.arrows.T.tocsr()
+
+    @cached_property
     def component(self) -> Ints:
         return connected_components(self.arrows, connection="weak")[1]
 
@@ -41,19 +53,19 @@ class Graph:
     def members(self, node: int) -> Transcripts:
         return self.index.classes[self.index.kmer_class[self.index.kmer_at[self.first[node]]]]
 
-    def nodes_along(self, transcript: str) -> Ints:
-        """The node at each position of a transcript."""
-        place = self.index.rank[transcript]
-        return self.node_at[self.index.starts[place] : self.index.starts[place + 1]]
+    def successors(self, node: int) -> list[int]:
+        return self.arrows.indices[self.arrows.indptr[node] : self.arrows.indptr[node + 1]].tolist()
 
-    def path(self, transcript: str) -> list[int]:
-        """The nodes that a transcript passes through, with NONE for each k-mer that was skipped."""
-        along = self.nodes_along(transcript)
-        path, position = [], 0
-        while position < len(along) - self.index.k:
-            path.append(node := int(along[position]))
-            position += 1 if node == NONE else int(self.size[node])
-        return path
+    def neighbours(self, node: int) -> list[int]:
+        before = self._reversed.indices[self._reversed.indptr[node] : self._reversed.indptr[node + 1]]
+        return list(dict.fromkeys(self.successors(node) + before.tolist()))
+
+    def path(self, transcript: str) -> Visits:
+        """The nodes that a transcript passes through. Skipped k-mers leave a gap in the positions."""
+        place = self.index.rank[transcript]
+        start, stop = self.index.starts[place : place + 2]
+        positions = np.flatnonzero(self.opens[start:stop])
+        return Visits(positions, self.node_at[start + positions])
 
     def nodes_with(self, kmers: list[int]) -> dict[int, list[int]]:
         """The nodes that hold each of these k-mers of the index: two if both strands of it occur."""
@@ -83,7 +95,7 @@ def de_bruijn_graph(index: Index, compact: bool = False) -> Graph:
     entered = np.flatnonzero(present[:-1] & opens[1:])
     ends = node_at[entered], node_at[entered + 1]
     arrows = csr_array((np.ones(len(entered), bool), ends), shape=(len(first), len(first)))
-    return Graph(index, node_at, first, size, arrows)
+    return Graph(index, node_at, opens, first, size, arrows)
 
 
 def continues_run(kmers: Ints, classes: Ints) -> Ints:

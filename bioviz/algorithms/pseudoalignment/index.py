@@ -16,11 +16,6 @@ from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
-from bioviz.core.limits import Limit
-
-READ_LETTERS = Limit(1_000_000, "letters", "one read")
-TRANSCRIPTS = Limit(200_000, "sequences", "a set of transcripts")
-CLASS_MEMBERS = Limit(5_000_000, "members", "all equivalence classes together")
 
 Transcripts = frozenset[str]
 
@@ -67,7 +62,7 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
         raise InputError(f"No transcript has {k} known bases in a row. Choose a smaller k.", field="k")
     kmer_set, parent, added, size = collect_sets(kmer_at, starts_of(sequences), len(table.kmers))
     kmer_class, used = pd.factorize(kmer_set)
-    check_class_members(size[used].sum(), k)
+    limits.CLASS_MEMBERS.check(size[used].sum(), "k")
     names = list(transcripts)
 
     def members(node: int) -> Transcripts:
@@ -104,20 +99,11 @@ def collect_sets(kmer_at: Ints, starts: Ints, kmer_count: int) -> tuple[Ints, In
     return kmer_set, np.array(parent), np.array(added), np.array(size)
 
 
-def check_class_members(members: int, k: int) -> None:
-    if members > CLASS_MEMBERS.most:
-        raise InputError(
-            f"At k = {k} so many transcripts share k-mers that the equivalence classes pass the limit of "
-            f"{CLASS_MEMBERS.most:,} members in all. Choose a larger k.",
-            field="k",
-        )
-
-
 def checked_transcripts(transcripts: Any) -> dict[str, str]:
     pairs = list(transcripts.items()) if hasattr(transcripts, "items") else []
     if not pairs or not all(isinstance(sequence, str) for _, sequence in pairs):
         raise InputError("Give at least one transcript, as name → sequence.", field="transcripts")
-    TRANSCRIPTS.check(len(pairs), "transcripts")
+    limits.TRANSCRIPTS.check(len(pairs), "transcripts")
     limits.TRANSCRIPT_LETTERS.check(sum(len(sequence) for _, sequence in pairs), "transcripts")
     clean = {}
     for name, sequence in pairs:

@@ -8,9 +8,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, check_class_members
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts
 from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, lengths_of, starts_of
-from bioviz.core import progress
+from bioviz.core import limits, progress
 from bioviz.core.alphabets import as_dna, reverse_complement
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
@@ -46,7 +46,7 @@ def map_reads(
         members = narrow(index.classes[number] for number in met)[-1]
         if members and members not in place:
             place[members] = len(place)
-            check_class_members(stored := stored + len(members), index.k)
+            limits.CLASS_MEMBERS.check(stored := stored + len(members), "k")
         progress.report("Pseudoaligning reads", batch.start, len(reads))
         return place.get(members, Outcome.CONFLICT)
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from bioviz.algorithms.pseudoalignment import lengths
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
-from bioviz.algorithms.pseudoalignment.index import READ_LETTERS, Index, Transcripts, build_index
+from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
 from bioviz.algorithms.pseudoalignment.kmers import lengths_of
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, Walk, join_pairs, map_reads, steps_of
 from bioviz.core import checks, limits
@@ -119,6 +119,12 @@ def pseudoalign(
 ) -> Pseudoalignment:
     """Find each read's equivalence class. With `mates`, read i and mate i are the ends of one fragment."""
     names = list(reads) if isinstance(reads, Mapping) else None
+    reads, mates = checked_pairs(reads, mates)
+    index = build_index(transcripts, k, bool(both_strands))
+    return Pseudoalignment(index, reads, mates, names, *map_reads(index, reads, mates))
+
+
+def checked_pairs(reads: Any, mates: Any) -> tuple[list[str], list[str] | None]:
     reads = checked_reads(reads, "reads")
     mates = None if mates is None else checked_reads(mates, "mates")
     if mates is not None and len(mates) != len(reads):
@@ -126,8 +132,7 @@ def pseudoalign(
             f"There are {len(reads):,} reads and {len(mates):,} mates. Each read needs one mate.",
             field="mates",
         )
-    index = build_index(transcripts, k, bool(both_strands))
-    return Pseudoalignment(index, reads, mates, names, *map_reads(index, reads, mates))
+    return reads, mates
 
 
 def checked_reads(reads: Any, field: str) -> list[str]:
@@ -139,5 +144,5 @@ def checked_reads(reads: Any, field: str) -> list[str]:
     limits.READS.check(len(sequences), field)
     if not all(issubclass(kind, str) for kind in set(map(type, sequences))):
         raise InputError(f"The {field} must be sequences of letters, such as ACGT.", field=field)
-    READ_LETTERS.check(max(map(len, sequences), default=0), field)
+    limits.READ_LETTERS.check(max(map(len, sequences), default=0), field)
     return sequences

@@ -48,3 +48,12 @@ def simulated_reads(
     bases[wrong] = (bases[wrong] + rng.integers(1, 4, len(wrong))) % 4
     text = _LETTERS[bases].tobytes().decode()
     return [text[start : start + length] for start in range(0, len(text), length)]
+
+
+def pencil_transcripts(rng: np.random.Generator) -> list[str]:
+    """Three transcripts of six letters: one shares its start with the first, and one its end."""
+    first = rng.integers(0, 4, 6)
+    other = (first + rng.integers(1, 4, (2, 6))) % 4
+    start, end = rng.integers(4, 6), rng.integers(1, 3)
+    variants = [first, np.r_[first[:start], other[0, start:]], np.r_[other[1, :end], first[end:]]]
+    return [_LETTERS[variants[place]].tobytes().decode() for place in rng.permutation(3)]

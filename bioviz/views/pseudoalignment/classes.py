@@ -1,0 +1,148 @@
+"""The reads, and how many fall in each equivalence class."""
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.pseudoalignment import Pseudoalignment
+from bioviz.core.checks import Ints
+from bioviz.core.errors import InputError
+from bioviz.views.kit import (
+    Axis,
+    Boxes,
+    Explanation,
+    Figure,
+    Panel,
+    Sheet,
+    Steps,
+    categories,
+    count,
+    key,
+    keys,
+    nodes,
+    number,
+    palette,
+    parse,
+    rects,
+    shorten,
+    text,
+    text_width,
+)  # fmt: skip
+from bioviz.views.pseudoalignment.explain import Explainer
+from bioviz.views.pseudoalignment.sets import FAILURES, MONO, Roster, Sets
+
+_LIST_WIDTH, _LIST_HEIGHT, _LIST_ROWS = 400, 250, 10
+_MOST_LISTED, _MOST_BARS = 200, 20
+_BAR = 18  # pixels; with less, the axis leaves out labels
+
+
+def classes(result: Pseudoalignment) -> Figure:
+    if not result.reads:
+        raise InputError("There are no reads to count.", field="reads")
+    sets = Sets(result)
+    explainer = Explainer(sets)
+    largest = sorted(result.class_counts, key=result.class_counts.__getitem__, reverse=True)[:_MOST_BARS]
+    bars = [sets.number[members] for members in sorted(largest, key=result.class_order)]
+    bars += [int(outcome) for outcome in FAILURES if result.outcomes[outcome]]
+    counts = np.array([[np.count_nonzero(result.read_class == bar) for bar in bars]])  # frames × bars
+    everyone, steps = range(len(sets.names)), None
+    if len(result.reads) <= _MOST_LISTED and len(bars) * _BAR <= _LIST_HEIGHT:
+        listed, amount = _reads(sets)
+        if amount == len(result.reads):
+            counts, steps = np.cumsum(result.read_class[:, None] == bars, axis=0), _steps(sets)
+        roster = Roster(sets, everyone, width=860, rows=1 if len(everyone) <= 3 else 3)
+        panels = [listed, _bars(sets, bars, counts), roster.panel("Transcripts")]
+    else:
+        panels = [Roster(sets, everyone, width=330, rows=18).panel("Transcripts"), _bars(sets, bars, counts)]
+
+    def explain(selection: str, frame: int) -> Explanation | None:
+        match parse(selection):
+            case ("count", read_class) if steps:
+                return explainer.count(read_class, frame + 1)
+        return explainer(selection, frame)
+
+    notes = sets.notes()
+    if len(largest) < len(result.class_counts):
+        notes.append(f"The {len(largest)} largest of {len(result.class_counts):,} classes are drawn.")
+    return Figure(
+        panels,
+        columns=2,
+        steps=steps,
+        explain=explain,
+        focus=key("count", bars[counts[-1].argmax()]),
+        summary=sets.tally(),
+        notes=notes,
+        sheets=[
+            Sheet("Equivalence classes", lambda _: _class_table(sets), shown=True),
+            Sheet("Class of each read", lambda _: _read_table(sets)),
+        ],
+    )
+
+
+def _steps(sets: Sets) -> Steps:
+    result, reads = sets.result, np.arange(len(sets.result.reads))
+    captions = [
+        f"{shorten(result.read_name(read))}, {shorten(result.reads[read], 21)}, adds one to "
+        f"{sets.verdict(result.read_class[read])}."
+        for read in reads.tolist()
+    ]
+    return Steps(captions, reads + 1, list(keys("read", reads)))
+
+
+def _reads(sets: Sets) -> tuple[Panel, int]:
+    """The first reads beside their classes, and how many of them fit."""
+    result, size = sets.result, 15
+    first = range(min(len(result.reads), 30))
+    names = [shorten(result.read_name(read), 13) for read in first]
+    letters = [shorten(result.reads[read], 15) for read in first]
+    verdicts = [sets.verdict(result.read_class[read]) for read in first]
+    indent = max(text_width(name, 13) for name in names) + 8
+    before = indent + max(map(len, letters)) * MONO * size + 10
+    chip = max(text_width(verdict, 14) for verdict in verdicts) + 14
+    rows, height = _LIST_ROWS, _LIST_HEIGHT
+    amount = min(len(first), rows * max(int(_LIST_WIDTH // (before + chip + 12)), 1))
+    column, row = np.divmod(shown := np.arange(amount), rows)
+    x, y = column * (before + chip + 12), (row + 0.5) * height / max(min(rows, amount), 7)
+    since = shown if amount == len(result.reads) else 0
+    colors = [sets.verdict_color(read_class) for read_class in result.read_class[:amount]]
+    boxes = Boxes(x + before + chip / 2, y, chip, 21)
+    marks = [
+        text(x, y, names[:amount], size=13, align="left", color=palette.MUTED),
+        text(x + indent, y, letters[:amount], size=size, align="left", mono=True),
+        *nodes(boxes, verdicts[:amount], color=colors, size=14, key=keys("read", shown), since=since),
+    ]
+    unit = "pair" if result.mates else "read"
+    title = count(len(result.reads), unit)
+    title = title if amount == len(result.reads) else f"The first {amount} of {title}"
+    return Panel(title, marks, width=_LIST_WIDTH, height=height), amount
+
+
+def _bars(sets: Sets, bars: list[int], counts: Ints) -> Panel:
+    height = max(210, _BAR * len(bars))
+    y, key = np.arange(len(bars)), keys("count", bars)
+    colors = [sets.verdict_color(bar) for bar in bars]
+    half = min(0.38, 14 * len(bars) / height)
+    labels = [[number(amount) for amount in frame] for frame in counts]
+    marks = [
+        rects(0, y - half, counts, y + half, color=colors, key=key),
+        text(counts, y, labels, align="left", dx=5, size=15 if len(bars) < 12 else 13, key=key),
+    ]
+    # In practice the bars are hidden, and then the axis must not give the largest count away.
+    longest = max(counts.max(), len(sets.result.reads) / 2 if len(counts) > 1 else 0)
+    x = Axis("Reads", domain=(0, longest * 1.2), integer=True)
+    classes = categories([sets.verdict(bar) for bar in bars], reverse=True)
+    return Panel(f"Equivalence classes, k = {sets.index.k}", marks, x, classes, width=330, height=height)
+
+
+def _class_table(sets: Sets) -> pd.DataFrame:
+    result = sets.result
+    rows = [(sets.label(c, 200), sets.spelled(c, 50), reads) for c, reads in result.class_counts.items()]
+    rows += [("unmapped", why, result.outcomes[o]) for o, why in FAILURES.items() if result.outcomes[o]]
+    return pd.DataFrame(rows, columns=["class", "transcripts", "reads"])
+
+
+def _read_table(sets: Sets) -> pd.DataFrame:
+    result = sets.result
+    used, which = np.unique(result.read_class, return_inverse=True)
+    verdicts = np.array([sets.verdict(read_class, 200) for read_class in used], object)
+    names = map(result.read_name, range(len(result.reads)))
+    return pd.DataFrame({"read": list(names), "class": verdicts[which]})

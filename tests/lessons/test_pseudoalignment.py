@@ -1,0 +1,167 @@
+import itertools
+
+import numpy as np
+import pytest
+from bioviz.pages import em
+
+import bioviz as bv
+from bioviz.algorithms.pseudoalignment import compare_read_lengths
+from bioviz.inputs.simulated.pseudoalignment import simulated_isoforms
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views.pseudoalignment import graph_of
+from bioviz.views.pseudoalignment.layout import lay_out
+from bioviz.views.pseudoalignment.piece import WIDTH, Piece, nearest
+from bioviz.views.pseudoalignment.sets import Sets, braces
+
+LESSON = load("pseudoalignment")
+
+
+def view(**changes):
+    return View("pseudoalignment", LESSON.values(**changes))
+
+
+def explained(shown, name):
+    """Each explanation on screen whose key starts with the name."""
+    marks = [mark for panel in shown.figure.panels for mark in panel.at(shown.frame).marks]
+    keys = dict.fromkeys(key for mark in marks for key in mark.channels.get("key", ()))
+    return [shown.figure.explain(key, shown.frame) for key in keys if key.startswith(name)]
+
+
+def in_em(shown):
+    action = next(action for action in LESSON.actions if action.lesson == "em")
+    settings = load("em").settings(example="own", **action.values(shown.settings))
+    return bv.estimate_abundance(**em.arguments(settings), iterations=53)  # where kallisto stops on HOX
+
+
+def test_the_opening_graph():
+    assert {why.name: why.value for why in explained(view(), "node")} == {
+        "T(AGG)": "{1}", "T(GGA)": "{1}", "T(ATG)": "{2}", "T(TTG)": "{3}", "T(TGA)": "{2,3}",
+        "T(GAT)": "{1,2,3}", "T(ATA)": "{1,2,3}",
+    }  # fmt: skip
+    assert explained(view(), "transcript")[1].note == "Its path: ATG → TGA → GAT → ATA."
+
+
+def test_repeats_draw_their_loop_and_their_cycle():
+    assert {"AAAA", "CATC", "ATCA", "TCAT"} <= {
+        why.value for why in explained(view(example="repeats"), "arrow")
+    }
+
+
+@pytest.mark.parametrize("k", [3, 4])
+def test_the_table_of_classes(k):
+    counts = {why.name.split()[-1]: why.value for why in explained(view(tab="classes", k=k), "count")}
+    assert counts == {"{1}": 2, "{2}": 1, "{3}": 1, "{2,3}": 2, "{1,2,3}": 3}
+
+
+def test_counts_are_explained_as_they_stand_at_each_step():
+    assert [why.value for why in explained(view(tab="classes", step=3.0), "count")] == [2, 0, 0, 0, 1]
+
+
+def test_a_set_shrinks_along_the_walk():
+    figure = view(example="branches", tab="walk").figure
+    sets = [figure.explained("", frame)[1] for frame in range(4)]
+    assert [why.value for why in sets] == ["{1,2,3}", "{1,3}", "{1,3}", "{1}"]
+    assert sets[3].worked == "{1,3} ∩ {1}"
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"read": 1}, "k-mers conflict. No transcript has both ATG, at 4,"),
+        ({"read": 2}, "no k-mer found"),
+        ({"read": 3}, "shorter than k"),
+        ({"read": 4}, "Mapped to {1}: t1. 1/4 k-mers matched."),
+        ({"read": 5}, "no k-mer found"),
+        ({"read": 5, "both_strands": True}, "Mapped to {1}"),
+        ({"typed": "tg at"}, "Mapped to {2,3}"),
+    ],
+)
+def test_the_walk_gives_its_reason(changes, said):
+    assert said in view(example="unmapped", **changes).figure.summary
+
+
+def test_the_next_unmapped_read_wraps_round():
+    jump = LESSON.actions[0].values
+    assert [jump(view(example="unmapped", read=read).settings)["read"] for read in (1, 3, 5)] == [2, 5, 1]
+
+
+def test_whether_a_larger_k_helps():
+    assert "Only up to k = 3" in view(tab="larger_k").figure.summary
+    assert "Only up to k = 4" in view(example="small_k", tab="larger_k").figure.summary
+    assert "No: every k" in view(transcripts=">a\nAAAAA\n>b\nCCCCC", tab="larger_k").figure.summary
+    assert bv.plot(compare_read_lengths({"a": "ACGT", "b": "CGTACG"}, [4], [3, 4])).to_dict()
+
+
+def test_unknown_bases_and_short_transcripts_are_said():
+    changes = {"transcripts": ">long\nACGNTTGA\n>tiny\nAC", "read_length": 4}
+    assert "Skipped 3 k-mers" in " ".join(view(**changes).notes())
+    lengths = view(**changes, tab="lengths")
+    assert [why.value for why in explained(lengths, "length")] == [5, 2]
+    assert "own length: tiny" in lengths.figure.summary
+
+
+def test_hox_single_and_paired():
+    assert "9,268 of 10,000 reads, in 20 classes; 6,810 to one" in view(example="hox").figure.summary
+    assert "9,413 of 10,000 pairs" in view(example="hox", paired=True).figure.summary
+    components = [view(example="hox", component=number) for number in range(1, 10)]
+    assert sum(len(explained(shown, "node")) for shown in components) == 27  # kallisto's contigs
+
+
+def test_hox_goes_to_em_and_gives_kallistos_counts():
+    theirs = bv.load_example("hox_kallisto_single_end")["est_counts"]
+    assert np.allclose(np.asarray(in_em(view(example="hox")).read_share) * 9268, theirs, atol=0.01)
+
+
+@pytest.mark.parametrize("names", [("1", "2", "007"), ("a,b;c", "=1+1", '"x'), ("NA", "<b>", "length")])
+def test_odd_names_reach_em_unchanged(names):
+    fasta = "".join(f">{n}\n{s}\n" for n, s in zip(names, ("AGGATA", "ATGATA", "TTGATA"), strict=True))
+    problem = in_em(view(transcripts=fasta)).problem
+    assert (problem.isoforms, problem.counts.tolist()) == (names, [2, 1, 1, 2, 3])
+
+
+def test_a_transcript_called_count_is_not_taken_for_the_counts():
+    problem = in_em(view(transcripts=">count\nAGGATA\n>class\nATGATA")).problem
+    assert (len(problem.isoforms), problem.counts.tolist()) == (2, [2, 2, 2])
+
+
+def test_practice_answers_equal_substring_search():
+    for variant in range(20):
+        shown = view(**LESSON.practice.problem(np.random.default_rng(variant)))
+        sequences = list(shown.settings.transcripts.values())
+        reads = [sequence[i : i + 4] for sequence in sequences for i in range(3)]
+        right = [braces([t for t, s in enumerate(sequences) if r[:3] in s and r[1:] in s]) for r in reads]
+        answers = [shown.figure.explain(q.key, q.frame) for q in LESSON.practice.questions(shown.settings)]
+        assert [why.value for why in answers[:9]] == right
+        assert {why.name.split()[-1]: why.value for why in answers[9:]} == {c: right.count(c) for c in right}
+
+
+def test_sets_are_written_briefly():
+    assert [braces(places) for places in ([], [0, 1, 2], [0, 2, 3, 4, 5])] == ["∅", "{1,2,3}", "{1,3–6}"]
+    assert braces(range(0, 40, 2), 11) == "{1,3,5,7,…}"
+
+
+@pytest.mark.parametrize("example", ["three", "branches", "hox"])
+def test_examples_run_left_to_right_without_crossings(example):
+    s = LESSON.settings(example=example)
+    graph = graph_of(bv.pseudoalign(s.transcripts, [], s.k), None)
+    arrows = [(node, head) for node in range(len(graph)) for head in graph.successors(node)]
+    layout = lay_out(range(len(graph)), arrows)
+    ways = [[layout.nodes[a], *layout.bends[a, b], layout.nodes[b]] for a, b in arrows]
+    lines = [line for way in ways for line in itertools.pairwise(way)]
+    assert all(end[0] == start[0] + 1 for start, end in lines)
+    for (a, b), (c, d) in itertools.combinations(lines, 2):
+        assert a[0] != c[0] or (a[1] - c[1]) * (b[1] - d[1]) >= 0
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_boxes_stay_apart_and_inside_the_panel(seed):
+    transcripts = simulated_isoforms(genes=1 + seed % 3, isoforms=3, exons=4, exon_length=4, seed=seed)
+    result = bv.pseudoalign(transcripts, [], 2 + seed % 4)
+    graph = graph_of(result, bool(seed % 5))
+    piece = Piece(Sets(result), graph, nearest(graph, [0], np.arange(len(graph))), height=235)
+    x, y, width, height = piece.boxes.arrays()
+    assert (x - width / 2).min() >= 0 and (x + width / 2).max() <= WIDTH
+    assert (y - height / 2).min() >= 0 and (y + height / 2).max() <= piece.height <= 235.01
+    for a, b in itertools.combinations(range(len(x)), 2):
+        assert abs(x[a] - x[b]) > (width[a] + width[b]) / 2 or abs(y[a] - y[b]) > height[a]
