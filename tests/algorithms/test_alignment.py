@@ -1,6 +1,7 @@
 import math
 import random
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,10 +9,18 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 
 import bioviz as bv
-from bioviz.algorithms.alignment import MODES, local_scores, paths, penalty_map, tables
+from bioviz.algorithms.alignment import MODES, local_scores, penalty_map, tables
 from bioviz.algorithms.scoring import scoring_scheme
+from bioviz.core import limits
 
 BLASTP = {"matrix": "BLOSUM62", "gap_open": -12, "gap_extend": -1}
+
+
+@pytest.fixture
+def in_blocks(monkeypatch):
+    """Keep only a few rows, as of a large table."""
+    monkeypatch.setattr(tables, "SMALL_TABLE", 100)
+    monkeypatch.setattr(tables, "ROWS_KEPT", 3)
 
 
 def letters(rng, most, alphabet="ACG"):
@@ -128,8 +137,7 @@ def test_local_scores_are_those_of_exhaustive_search():
 
 
 @pytest.mark.parametrize("mode", MODES)
-def test_scores_and_counts_are_biopythons(mode, monkeypatch):
-    monkeypatch.setattr(tables, "CELLS_PER_BLOCK", 1)  # several blocks, as in a large table
+def test_scores_and_counts_are_biopythons(mode, in_blocks):
     rng = random.Random(3)
     for _ in range(300):
         a, b, scores = letters(rng, 40), letters(rng, 25), random_scores(rng, least_gap=1)
@@ -140,8 +148,7 @@ def test_scores_and_counts_are_biopythons(mode, monkeypatch):
             assert all_optima(result) == sorted((one[0], one[1]) for one in theirs)
 
 
-def test_every_cell_is_the_score_of_two_prefixes(monkeypatch):
-    monkeypatch.setattr(tables, "CELLS_PER_BLOCK", 1)
+def test_every_cell_is_the_score_of_two_prefixes(in_blocks):
     rng = random.Random(4)
     a, b = "".join(rng.choices("ACGT", k=50)), "GATTACA"
     scores = {"match": 2, "mismatch": -1.5, "gap_open": -3, "gap_extend": -0.5}
@@ -215,8 +222,8 @@ def test_bad_input_is_named(a, b, options, message):
 
 
 def test_counting_stops_at_its_limit(monkeypatch):
-    monkeypatch.setattr(paths, "MOST_TIED_CELLS", 100)
-    with pytest.raises(bv.InputError, match="more than 100 cells"):
+    monkeypatch.setattr(limits, "TIED_CELLS", replace(limits.TIED_CELLS, most=100))
+    with pytest.raises(bv.InputError, match="100 cells on best paths"):
         bv.align("A" * 80, "A" * 40).optimal(1)
 
 

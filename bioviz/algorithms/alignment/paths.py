@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from bioviz.algorithms.alignment.tables import MOST_TIED_CELLS, Cell, Tables
-from bioviz.core import progress
-from bioviz.core.errors import InputError
+from bioviz.algorithms.alignment.tables import Cell, Tables
+from bioviz.core import limits, progress
 
 
 def trace_back(tables: Tables, end: Cell) -> list[Cell]:
@@ -24,6 +23,9 @@ class OptimalPaths:
     @property
     def count(self) -> int:
         return sum(self.ends.values())
+
+    def reaching(self, cell: Cell) -> int:
+        return self.ends.get(cell, self.ways.get(cell, 0))
 
     def path(self, number: int) -> list[Cell]:
         """At each fork, pass over whole branches until the one that holds this number."""
@@ -56,11 +58,7 @@ def count_paths(tables: Tables, ends: list[Cell]) -> OptimalPaths:
 def _reachable(tables: Tables, ends: list[Cell]) -> set[Cell]:
     seen, waiting = set(ends), list(ends)
     while waiting:
-        if len(seen) > MOST_TIED_CELLS:
-            raise InputError(
-                f"The best alignments pass through more than {MOST_TIED_CELLS:,} cells, the limit for "
-                "counting them. Use shorter sequences, or scores that leave fewer ties."
-            )
+        limits.TIED_CELLS.check(len(seen))
         new = [source for source in tables.sources(waiting.pop()) if source not in seen]
         seen.update(new)
         waiting += new

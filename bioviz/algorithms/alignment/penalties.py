@@ -14,8 +14,6 @@ from bioviz.algorithms.scoring import Scoring
 from bioviz.core import limits, progress
 from bioviz.core.checks import Floats
 
-MAP_CELLS = limits.Limit(250_000, "cells (one length × the other)", "a map of the penalties")
-
 Point = tuple[float, float]
 Plane = tuple[float, float, float]  # (c, p, q): the score is c − p·x − q·y
 
@@ -26,20 +24,27 @@ class Region:
     plane: Plane
     corners: Floats
 
+    def score(self, point: Point) -> float:
+        return _height(self.plane, point)
+
 
 @dataclass(frozen=True, eq=False)
 class PenaltyMap:
     alignment: Alignment
     axes: tuple[str, str]
     size: Point
-    here: Point  # the alignment's own penalties
     regions: tuple[Region, ...]  # largest first
+
+    @property
+    def here(self) -> Point:
+        """The alignment's own penalties."""
+        return _axes(self.alignment.scoring)[1]
 
 
 def penalty_map(alignment: Alignment) -> PenaltyMap:
     """Align at the corners of the regions known so far, until no corner gives a better alignment."""
-    MAP_CELLS.check(len(alignment.a) * len(alignment.b))
-    axes, here, size = _axes(alignment.scoring)
+    limits.PENALTY_MAP_CELLS.check(len(alignment.a) * len(alignment.b))
+    axes, _, size = _axes(alignment.scoring)
     fineness = _fineness(alignment, size)
     found = {_plane(alignment, alignment.columns): alignment.columns}
     tried: set[Point] = set()
@@ -59,7 +64,7 @@ def penalty_map(alignment: Alignment) -> PenaltyMap:
                 found[_plane(alignment, best.columns)] = best.columns
     regions = [Region(found[plane], plane, np.array(p)) for plane, p in polygons.items() if _area(p) > 1e-9]
     regions.sort(key=lambda region: -_area(region.corners.tolist()))
-    return PenaltyMap(alignment, axes, size, here, tuple(regions))
+    return PenaltyMap(alignment, axes, size, tuple(regions))
 
 
 def _axes(scoring: Scoring) -> tuple[tuple[str, str], Point, Point]:
@@ -67,7 +72,7 @@ def _axes(scoring: Scoring) -> tuple[tuple[str, str], Point, Point]:
     gap = -scoring.gap_open / scoring.scale
     if scoring.name:
         extend = -scoring.gap_extend / scoring.scale
-        return ("further gap position", "first gap position"), (extend, gap), (max(4, extend), max(20, gap))
+        return ("further gap position", "first gap position"), (extend, gap), (max(5, extend), max(25, gap))
     mismatch = -int(scoring.pairs[0, -1]) / scoring.scale
     side = 4 * max(abs(int(scoring.pairs[0, 0])) / scoring.scale, 1)
     axes = ("mismatch", "first gap position" if scoring.is_affine else "gap position")

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from bioviz.algorithms.alignment.columns import GAP, Columns, read_columns, spell
 from bioviz.algorithms.alignment.paths import OptimalPaths, count_paths, trace_back
 from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, best_ends, fill_tables
 from bioviz.algorithms.scoring import Scoring, scoring_scheme
 from bioviz.core import alphabets, checks, limits
 from bioviz.core.errors import InputError
-
-LETTERS = limits.Limit(1_000_000, "letters", "one sequence of an alignment")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +49,15 @@ class Alignment:
         """A part of the tables, as [i, table, j] with the tables in the order M, X, Y."""
         start, stop, _ = rows.indices(len(self.a) + 1)
         return self.tables.rows(start, stop)[:, :, columns].astype(float) / self.scoring.scale
+
+    def overview(self, most: int = 400) -> checks.Floats:
+        """max(M, X, Y) on evenly spaced rows and columns."""
+        is_small = self.tables.stride > len(self.a)
+        rows = self.tables.rows(0, len(self.a) + 1) if is_small else self.tables.kept
+        down, across = (
+            np.linspace(0, size - 1, min(size, most)).round().astype(int) for size in rows.shape[::2]
+        )
+        return rows[:, :, across][down].max(axis=1).astype(float) / self.scoring.scale
 
     def proposal(self, top: str, bottom: str) -> Columns:
         """Two typed rows, checked against the sequences."""
@@ -119,7 +128,7 @@ def _letters(sequence: Any, field: str, which: str) -> str:
         text = sequence if isinstance(sequence, str) else "".join(sequence)
     except TypeError:
         raise InputError(f"The {which} sequence must be text.", field=field) from None
-    LETTERS.check(len(text), field)
+    limits.ALIGNMENT_LETTERS.check(len(text), field)
     if not text.strip(GAP):
         raise InputError(f"The {which} sequence is empty. Give it at least one letter.", field=field)
     return text.upper()

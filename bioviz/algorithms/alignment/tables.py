@@ -1,4 +1,4 @@
-"""The filled tables. Every arrow is kept; of a large table's scores, only every so many rows."""
+"""The filled tables. Every arrow is kept, but of the scores only every so many rows."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from bioviz.algorithms.alignment.fill import (
     first_row,
 )
 from bioviz.algorithms.scoring import Scoring
-from bioviz.core import progress
+from bioviz.core import limits, progress
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 
@@ -31,8 +31,8 @@ MODES = {
 }
 STEP_BACK = {M: (1, 1), X: (1, 0), Y: (0, 1)}
 TABLES_IN = [[table for table in (M, X, Y) if bits >> table & 1] for bits in range(8)]
-CELLS_PER_BLOCK = 250_000
-MOST_TIED_CELLS = 1_000_000
+SMALL_TABLE = 250_000  # cells that are quick to fill again in full
+ROWS_KEPT, CELLS_KEPT = 128, 4_000_000
 
 
 class Cell(NamedTuple):
@@ -100,7 +100,7 @@ def fill_tables(a: str, b: str, scoring: Scoring, mode: str) -> Tables:
     kept = [first_row(m + 1, rules)]
     row_best, row_last = np.zeros(n + 1, Score), np.tile(kept[0][:, -1], (n + 1, 1))
 
-    stride = max(CELLS_PER_BLOCK // m, 16)
+    stride = n + 1 if n * m <= SMALL_TABLE else max(n // ROWS_KEPT, n * m // CELLS_KEPT, 1)
     for i in range(0, n, stride):
         progress.report("Filling the table", i, n)
         block = slice(i + 1, i + 1 + stride)
@@ -148,6 +148,6 @@ def _local_ends(tables: Tables) -> tuple[int, Ints]:
             rows = tables.rows(first, min(first + tables.stride, len(tables.row_best)))
             i, j = np.nonzero(rows[:, M] == score)
             ends.append(np.column_stack([first + i, j, np.full_like(j, M)]).astype(np.int32))
-            if sum(map(len, ends)) > MOST_TIED_CELLS:  # too many to count, and the first is known
+            if sum(map(len, ends)) > limits.TIED_CELLS.most:  # too many to count, and the first is known
                 break
     return score, np.concatenate(ends)

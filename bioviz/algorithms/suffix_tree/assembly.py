@@ -38,6 +38,10 @@ class Assembly:
         return self.tree.text
 
     @cached_property
+    def lengths(self) -> Ints:
+        return np.fromiter(map(len, self.reads), np.int32, len(self.reads))
+
+    @cached_property
     def coverage(self) -> Ints:
         return self.pile_up.sum(axis=1, dtype=np.int32)
 

@@ -8,7 +8,7 @@ from bioviz.core import alphabets, checks, limits
 from bioviz.core.alphabets import DNA
 from bioviz.core.errors import InputError
 
-SIMULATED_BASES = limits.Limit(50_000_000, "bases", "simulated reads")
+__all__ = ["genome_with_repeat"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def simulate_reads(
     error = checks.real(error, "error", 0, 1)
     count = max(round(checks.real(coverage, "coverage", 0, 1000) * len(bases) / length), 1)
     limits.READS.check(count, "coverage")
-    SIMULATED_BASES.check(count * length, "coverage")
+    limits.SIMULATED_BASES.check(count * length, "coverage")
     random = np.random.default_rng(checks.whole(seed, "seed", 0))
 
     changed = np.sort(random.choice(known, changes, replace=False))
@@ -56,6 +56,13 @@ def simulate_reads(
         starts,
         reverse,
     )
+
+
+def genome_with_repeat() -> dict[str, str]:
+    """3,000 random bases, of which 300 stand twice."""
+    bases = np.random.default_rng(0).integers(4, size=3000)
+    bases[2000:2300] = bases[700:1000]
+    return {"genome_with_repeat": _spell(bases)}
 
 
 def _substitute(bases: np.ndarray, places: checks.Ints, random: np.random.Generator) -> None:

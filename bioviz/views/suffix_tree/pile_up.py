@@ -1,0 +1,225 @@
+"""Reads along the reference: coverage over the whole, and the pile-up in a window."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bioviz.algorithms.suffix_tree import FATES, Assembly
+from bioviz.core.alphabets import DNA
+from bioviz.core.checks import Ints, whole
+from bioviz.views.kit import (
+    Axis,
+    Explanation,
+    Figure,
+    Legend,
+    Panel,
+    Sheet,
+    band,
+    count,
+    key,
+    keys,
+    palette,
+    parse,
+    points,
+    rects,
+    segments,
+    shorten,
+    terms,
+    text,
+)  # fmt: skip
+
+_BINS, _BASES, _LANES, _MOST_MARKED = 350, 53, 11, 300
+_PITCH, _LANE, _LEFT = 14, 14, 80
+
+
+def pile_up(result: Assembly, *, position: int | None = None, changed: Ints | None = None) -> Figure:
+    """The window opens on the first difference. `changed` is where a simulated sample truly differs."""
+    size, differences = len(result.reference), result.differences
+    if position is None:
+        position = int(differences[0]) if len(differences) else size // 2
+    position = whole(position, "position", 0, size - 1)
+    start = max(min(position - _BASES // 2, size - _BASES), 0)
+    window = np.arange(start, min(start + _BASES, size))
+    fates, unknown = result.fate_counts, result.consensus.count("N")
+
+    def explain(mark_key: str, _frame: int) -> Explanation:
+        name, index = parse(mark_key)
+        return _explain_site(result, index) if name == "site" else explain_read(result, index)
+
+    truth = ""
+    if changed is not None:
+        hits = len(np.intersect1d(changed, differences))
+        truth = f": {hits:,} of the {len(changed):,} simulated changes, and {len(differences) - hits:,} false"
+    lost = len(result.reads) - fates["placed"] - fates["ambiguous"]
+    notes = [
+        f"A base is called by more than half of at least {count(result.min_depth, 'read')}; "
+        f"{count(unknown, 'position')} stay N. Ambiguous reads do not vote, and gaps are not tried.",
+        *[f"{_MOST_MARKED} of the differences are marked."] * (len(differences) > _MOST_MARKED),
+    ]
+    return Figure(
+        [_coverage(result, position), _reads(result, window)],
+        columns=1,
+        explain=explain,
+        focus=key("site", position),
+        summary=f"Of {count(len(result.reads), 'read')}, {fates['placed']:,} are placed, "
+        f"{fates['ambiguous']:,} ambiguous and {lost:,} not placed. "
+        f"The consensus has {count(len(differences), 'difference')}{truth}.",
+        notes=notes,
+        sheets=[
+            Sheet("Differences", lambda _: _votes(result, differences), shown=True),
+            Sheet("Reads by fate", lambda _: pd.DataFrame({"reads": fates})),
+            Sheet("Placements", lambda _: _placements(result)),
+        ],
+        files={"consensus.fasta": lambda: f">consensus\n{result.consensus}\n"},
+    )
+
+
+def _coverage(result: Assembly, position: int) -> Panel:
+    size = len(result.reference)
+    edges = np.linspace(0, size, min(size, _BINS) + 1).astype(int)
+    sure, unsure = (
+        np.add.reduceat(d, edges[:-1], dtype=float) / np.diff(edges)
+        for d in (result.coverage, result.ambiguous_depth)
+    )
+    x, top = (edges[:-1] + edges[1:] + 1) / 2, max((sure + unsure).max(), 1)
+    marked = result.differences[:: len(result.differences) // _MOST_MARKED + 1]
+    marks = [
+        band(x, 0, sure, color=palette.BLUE, opacity=0.6),
+        band(x, sure, sure + unsure, color=palette.PINK, opacity=0.8),
+        segments([position + 1], 0, [position + 1], top * 1.15, dash=3),
+        points(
+            marked + 1,
+            top * 1.15,
+            color=palette.RED,
+            size=10,
+            shape="triangle-down",
+            key=keys("site", marked),
+        ),
+    ]
+    legend = Legend(
+        ["Placed", "Ambiguous", "Difference", "Window"],
+        colors=[palette.BLUE, palette.PINK, palette.RED, palette.INK],
+        shapes=["square", "square", "triangle-down", "stroke"],
+        dashes=[0, 0, 0, 3],
+    )
+    title = "Coverage along the reference" + (
+        f", averaged over {size / _BINS:,.0f} bases" if size >= 2 * _BINS else ""
+    )
+    table = pd.DataFrame(
+        {"placed": sure, "ambiguous": unsure}, pd.Index(edges[:-1] + 1, name="from position")
+    )
+    axes = Axis("Position (bases)", domain=(1, size), grid=False), Axis("Reads", domain=(0, top * 1.25))
+    return Panel(title, marks, *axes, width=690, height=56, legend=legend, table=lambda _: table)
+
+
+def _lanes(result: Assembly, window: Ints) -> tuple[list[tuple[int, int, int]], int]:
+    """(read, lane, start) of the reads that fit in the window's lanes, and how many overlap it in all."""
+    placements = result.placements
+    starts, ends = placements["start"], placements["start"] + result.lengths
+    near = np.flatnonzero((placements["places"] > 0) & (starts <= window[-1]) & (ends > window[0]))
+    # Reads over the middle of the window get the lanes first.
+    middle = window[len(window) // 2]
+    chosen = near[np.argsort((starts[near] > middle) | (ends[near] <= middle), kind="stable")][:200]
+    lanes: list[list[int]] = [[] for _ in range(_LANES)]
+    for read in chosen.tolist():
+        room = (lane for lane in lanes if all(ends[o] < starts[read] or ends[read] < starts[o] for o in lane))
+        next(room, []).append(read)
+    lanes = sorted(filter(None, lanes), key=lambda lane: starts[lane[0]])
+    laid = [(read, row, int(starts[read])) for row, lane in enumerate(lanes) for read in lane]
+    return laid, len(near)
+
+
+def _reads(result: Assembly, window: Ints) -> Panel:
+    def x(place: Any) -> Any:
+        return _LEFT + (np.asarray(place) - window[0] + 0.5) * _PITCH
+
+    laid, overlapping = _lanes(result, window)
+    read, lane, start = np.array(laid, int).reshape(-1, 3).T
+    reverse, sure = (
+        result.placements["reverse"][read],
+        result.placements["fate"][read] == FATES.index("placed"),
+    )
+    first, last = np.maximum(start, window[0]), np.minimum(start + result.lengths[read] - 1, window[-1])
+    y, own = 44 + _LANE * lane, keys("read", read)
+    wrong = [
+        (place, y[k], letters[place - start[k]])
+        for k, letters in enumerate(map(result.oriented, read, reverse))
+        for place in range(first[k], last[k] + 1)
+        if letters[place - start[k]] != result.reference[place]
+    ]
+    at, row, letters = np.array(wrong, object).reshape(-1, 3).T
+    colors, bottom = np.where(sure, palette.BLUE, palette.PINK).astype(object), 48 + _LANE * _LANES
+    differs, sites, ticks = (
+        np.intersect1d(window, result.differences),
+        keys("site", window),
+        window[window % 10 == 9],
+    )
+    called = [result.consensus[place] for place in window]
+    marks = [
+        rects(x(differs - 0.5), 16, x(differs + 0.5), bottom + 9, color=palette.tint(palette.RED, 0.22)),
+        rects(x(first - 0.4), y - 5, x(last + 0.4), y + 5, color=palette.tint(colors), radius=2, key=own),
+        points(
+            np.where(reverse, x(first - 0.55), x(last + 0.55)),
+            y,
+            color=colors,
+            size=8,
+            shape="triangle-up",
+            angle=np.where(reverse, -90, 90),
+            key=keys("voter", read),
+        ),
+        text(x(at.astype(int)), row, letters, size=14, bold=True, mono=True),
+        text(x(ticks), 7, [f"{place + 1:,}" for place in ticks], size=12, color=palette.MUTED),
+        text(x(window), 25, [result.reference[place] for place in window], size=15, mono=True, key=sites),
+        text(x(window), bottom, called, size=15, mono=True, bold=np.isin(window, differs), key=sites),
+        text(_LEFT - 10, [25, 44, bottom], ["Reference", "Reads", "Consensus"], size=13, align="right"),
+    ]
+    part = f" ({len(laid)} of {overlapping:,} reads)" if len(laid) < overlapping else ""
+    title = f"Pile-up{part}: arrows give the strand, and letters the mismatches"
+    return Panel(title, marks, width=830, height=bottom + 10, table=lambda _: _votes(result, window))
+
+
+def _explain_site(result: Assembly, place: int) -> Explanation:
+    votes = [f"{n:,} {base}" for base, n in zip(DNA, result.pile_up[place].tolist(), strict=True) if n]
+    note = f"The reference has {result.reference[place]}."
+    if unsure := int(result.ambiguous_depth[place]):
+        note += f" Not voting: {count(unsure, 'ambiguous read')}."
+    rule = f"the base of more than half of at least {count(result.min_depth, 'read')}, or else N"
+    starts = result.placements["start"]
+    voters = np.flatnonzero(
+        (result.placements["fate"] == FATES.index("placed"))
+        & (starts <= place)
+        & (place < starts + result.lengths)
+    )
+    inputs = [key("voter", read) for read in voters[:200]]
+    return Explanation(
+        f"Consensus at {place + 1:,}", rule, terms(votes) or "no votes", result.consensus[place], inputs, note
+    )
+
+
+def explain_read(result: Assembly, read: int) -> Explanation:
+    fate, start, reverse, mismatches, places = result.placements[read].tolist()
+    strand = "reverse" if reverse else "forward"
+    first = f"{'the first ' if places > 1 else ''}at {start + 1:,} on the {strand} strand"
+    worked = f"{count(places, 'place')} with {count(mismatches, 'mismatch', 'mismatches')}, {first}"
+    rule = f"the place with the fewest mismatches, up to {result.max_mismatches}"
+    return Explanation(
+        shorten(result.name(read), 40), rule, worked if places else "no such place", FATES[fate]
+    )
+
+
+def _votes(result: Assembly, places: Ints) -> pd.DataFrame:
+    table = pd.DataFrame(result.pile_up[places], pd.Index(places + 1, name="position"), list(DNA))
+    table.insert(0, "consensus", [result.consensus[place] for place in places])
+    table.insert(0, "reference", [result.reference[place] for place in places])
+    return table
+
+
+def _placements(result: Assembly) -> pd.DataFrame:
+    p = result.placements
+    strand = np.where(p["reverse"], "reverse", "forward")
+    columns = {"position": p["start"] + 1, "strand": strand, "mismatches": p["mismatches"]}
+    table = pd.DataFrame(columns, dtype=object).where(pd.Series(p["places"] > 0), "", axis=0)
+    table.insert(0, "fate", np.array(FATES, object)[p["fate"]])
+    table.insert(0, "read", [result.name(read) for read in range(len(p))])
+    return table.assign(places=p["places"])

@@ -1,0 +1,205 @@
+"""Suffix trees, and assembly against a reference."""
+
+import numpy as np
+
+import bioviz as bv
+from bioviz.algorithms.suffix_tree import FATES, Assembly, SuffixTree, assembly, seeds, ukkonen, walks
+from bioviz.core.limits import READS, SIMULATED_BASES
+from bioviz.inputs.simulated.suffix_tree import Sequencing, simulate_reads
+from bioviz.ui import (
+    CLASSROOM,
+    FAILURE,
+    REAL,
+    Builtin,
+    Choice,
+    Code,
+    Data,
+    Example,
+    Lesson,
+    Number,
+    Settings,
+    Slider,
+    Stops,
+    Tab,
+    Text,
+    Try,
+    stage,
+)  # fmt: skip
+from bioviz.views import suffix_tree as views
+from bioviz.views.kit import Figure
+
+BUILDING, PLACING = ["ukkonen", "by_suffix"], ["reads", "one_read"]
+
+
+def has_genome(s: Settings) -> bool:
+    return s.genome is not None
+
+
+def is_simulated(s: Settings) -> bool:
+    return s.reads is None
+
+
+def text_of(s: Settings) -> str:
+    return s.genome[s.record] if has_genome(s) else s.text.strip("\r\n")
+
+
+def like_the_text(s: Settings, typed: str) -> str:
+    """Sequence files are read in upper case."""
+    return typed.upper() if has_genome(s) else typed
+
+
+@stage
+def tree(s: Settings) -> SuffixTree:
+    return bv.SuffixTree(text_of(s))
+
+
+@stage
+def is_dna(s: Settings) -> bool:
+    return not is_simulated(s) or (has_genome(s) and not text_of(s).strip("ACGTUNRYKMSWBDHV"))
+
+
+@stage
+def two_texts(s: Settings) -> SuffixTree:
+    second = s.genome[s.other] if has_genome(s) and len(s.genome) > 1 else like_the_text(s, s.second)
+    return bv.SuffixTree(text_of(s), second)
+
+
+@stage
+def sequencing(s: Settings) -> Sequencing:
+    options = {"changes": s.changes, "length": s.length, "coverage": s.coverage, "error": s.error / 100}
+    return simulate_reads(text_of(s), **options, seed=s.seed)
+
+
+@stage
+def assembled(s: Settings) -> Assembly:
+    reads = sequencing(s).reads if is_simulated(s) else s.reads
+    return bv.assemble(tree(s), reads, max_mismatches=s.mismatches, min_depth=s.depth)
+
+
+def most_coverage(s: Settings) -> tuple[int, int]:
+    return 1, min(SIMULATED_BASES.most, READS.most * s.length) // len(text_of(s))
+
+
+def pile_up(s: Settings) -> Figure:
+    result = assembled(s)
+    position = result.differences[s.difference - 1] if len(result.differences) else None
+    changed = sequencing(s).changed if is_simulated(s) else None
+    return views.pile_up(result, position=s.position - 1 if s.position else position, changed=changed)
+
+
+def reads_of(s: Settings) -> np.ndarray:
+    return np.flatnonzero(assembled(s).placements["fate"] == FATES.index(s.fate))
+
+
+def fates(s: Settings) -> dict[str, str]:
+    return {fate: f"{fate} ({reads:,})" for fate, reads in assembled(s).fate_counts.items() if reads}
+
+
+def snippet(s: Settings) -> str:
+    text = f"{s.code('genome')}[{s.record!r}]" if has_genome(s) else repr(text_of(s))
+    return f"""tree = bv.SuffixTree({text})
+print(tree.find({like_the_text(s, s.pattern) or text_of(s)[0]!r})[:10], tree.longest_repeat())
+chart = bv.plot(tree, letters={s.letters}, step={s.step})"""
+
+
+EXAMPLES = [
+    Example("short", CLASSROOM, "A short text", "Eight bases, in which CAT stands twice."),
+    Example("mississippi", CLASSROOM, "mississippi", "Any text will do.", {
+        "text": "mississippi", "pattern": "ssi", "second": "missouri",
+    }),
+    Example("links", CLASSROOM, "Suffix links at work", "The last phases jump from branch to branch.", {
+        "text": "abcabxabcd", "pattern": "abc", "second": "xbcab",
+    }),
+    Example("lambda", REAL, "Lambda phage", "48,502 bases. The reads are simulated from it.", {
+        "genome": Builtin("lambda_phage"), "pattern": "GAATTC", "second": "TTTTGGGCGGCGACCTCGCGGGAAAA",
+        "tab": "search",
+    }),
+    Example("repeat", FAILURE, "A repeat longer than the reads", "A simulated genome with 300 bases twice.", {
+        "genome": Builtin("suffix_tree.genome_with_repeat"), "position": 720, "tab": "reads",
+    }),
+    Example("one_letter", FAILURE, "One letter over and over", "The plain method's worst case.", {
+        "text": "AAAAAAAAAA", "pattern": "AAA", "tab": "by_suffix",
+    }),
+]  # fmt: skip
+
+CONTROLS = [
+    Slider("letters", "Letters drawn", 12, 1, views.MOST_LETTERS, tabs=BUILDING,
+           within=lambda s: (1, len(text_of(s)))),
+    Text("pattern", "Pattern", "CAT", tabs=["search"]),
+    Choice("find", "Find the longest", "repeat", {"repeat": "repeat", "common": "common substring"},
+           tabs=["longest"]),
+    Text("second", "Second text", "TGCAAT", tabs=["longest"],
+         when=lambda s: s.find == "common" and len(s.genome or ()) < 2),
+    Choice("other", "Second sequence", "", lambda s: [name for name in s.genome or () if name != s.record],
+           tabs=["longest"], when=lambda s: s.find == "common" and len(s.genome or ()) > 1),
+    Slider("rank", "From rank", 1, 1, 5_000_001, tabs=["array"], within=lambda s: (1, tree(s).root),
+           when=lambda s: not views.fits(tree(s))),
+    Stops("length", "Read length", 50, [10, 12, 15, 20, 25, 36, 50, 75, 100, 150, 250, 400], tabs=PLACING,
+          when=is_simulated, within=lambda s: (1, len(text_of(s)))),
+    Slider("coverage", "Coverage", 10, 1, 30, tabs=PLACING, when=is_simulated, within=most_coverage),
+    Slider("error", "Errors (% of bases)", 1.0, 0, 10, 0.5, tabs=PLACING, when=is_simulated),
+    Slider("mismatches", "Mismatches allowed", 2, 0, 6, tabs=PLACING,
+           within=lambda s: (0, s.length // 6 - 1 if is_simulated(s) else 6)),
+    Slider("difference", "Go to difference", 1, 1, 5_000_000, tabs=["reads"], when=lambda s: not s.position,
+           within=lambda s: (1, len(assembled(s).differences))),
+    Number("position", "Or go to position", 0, 0, 5_000_000, 10, tabs=["reads"],
+           within=lambda s: (0, len(text_of(s))), help="0 follows the differences."),
+    Choice("fate", "Among the reads that are", "placed", fates, tabs=["one_read"]),
+    Number("read", "Show number", 1, 1, READS.most, tabs=["one_read"],
+           within=lambda s: (1, len(reads_of(s)))),
+    Data("text", "Text", "CATGCATT", "text", when=lambda s: not has_genome(s), help="Taken as it is."),
+    Data("genome", "Sequence file or reference", "", "sequences", optional=True, help="It replaces the text.",
+         sample=">reference\nACGGTCATTGCAGATCCGTAGGCTTAACGATGCCTAGTTCAGGA"),
+    Choice("record", "Sequence", "", lambda s: list(s.genome or ()), when=lambda s: len(s.genome or ()) > 1),
+    Data("reads", "Reads", "", "sequences", optional=True, help="Without them, reads are simulated.",
+         sample=">r1\nACGGTCATTGAAGATCCGTA\n>r2\nTTAAGCCTACGGATCTTCAA\n>r3\nGGCTTAACGATGCCTAGTTC"),
+    Slider("changes", "Bases changed in the sample", 5, 0, 50, tabs=PLACING, when=is_simulated, more=True,
+           within=lambda s: (0, len(text_of(s)) // 10)),
+    Slider("depth", "Reads needed for a call", 2, 1, 10, tabs=["reads"], more=True),
+    Number("seed", "Seed", 0, 0, 1_000_000, tabs=PLACING, when=is_simulated, more=True),
+]  # fmt: skip
+
+LESSON = Lesson(
+    idea="Every substring is the start of some suffix. Put all the suffixes in one tree, and a search "
+    "only has to walk down from the root: its time depends on the pattern, not on the text. "
+    "Ukkonen's method builds the tree in linear time, and exact searches for pieces of reads are "
+    "enough to place them on a genome.",
+    examples=EXAMPLES,
+    controls=CONTROLS,
+    tabs=[
+        Tab("ukkonen", "Ukkonen", lambda s: views.ukkonen(tree(s), letters=s.letters)),
+        Tab("by_suffix", "Suffix by suffix", lambda s: views.by_suffix(tree(s), letters=s.letters)),
+        Tab("search", "Search", lambda s: views.search(tree(s).search(like_the_text(s, s.pattern)))),
+        Tab("longest", "Longest", lambda s: views.longest(tree(s) if s.find == "repeat" else two_texts(s))),
+        Tab("array", "Suffix array", lambda s: views.suffix_array(tree(s), rank=s.rank - 1)),
+        Tab("reads", "Assembly", pile_up, when=is_dna),
+        Tab(
+            "one_read",
+            "One read",
+            lambda s: views.one_read(assembled(s), read=reads_of(s)[s.read - 1]),
+            when=is_dna,
+        ),
+    ],
+    code=[
+        Code(
+            "Ukkonen's construction",
+            [r"\mathrm{link}(x\alpha) = \alpha"],
+            [ukkonen.run_phases, ukkonen.split],
+        ),
+        Code("Search", [r"O(m + \text{occurrences})"], [walks.descend]),
+        Code("The suffix array", [r"T_{SA[1]\ldots} < T_{SA[2]\ldots} < \cdots"], [walks.order_leaves]),
+        Code(
+            "Placing reads",
+            [r"d \text{ mismatches},\ d + 1 \text{ pieces} \Rightarrow \text{one is exact}"],
+            [seeds.seed_and_check, assembly.choose],
+        ),
+    ],
+    snippet=snippet,
+    tries=[
+        Try("Follow the suffix links through a phase", {"example": "links", "step": 11.0}),
+        Try("See where a search falls off", {"tab": "search", "pattern": "CAG"}),
+        Try("Find EcoRI's sites in six steps", {"example": "lambda"}),
+        Try("Recover a sample's changed bases", {"example": "lambda", "tab": "reads"}),
+        Try("Only reads longer than a repeat resolve it", {"example": "repeat", "length": 400}),
+    ],
+)

@@ -1,0 +1,96 @@
+import math
+
+import numpy as np
+import pytest
+
+import bioviz as bv
+from bioviz.algorithms.alignment import MODES
+from bioviz.ui import Upload
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views import alignment as views
+
+
+def view(**changes):
+    return View("alignment", load("alignment").values(**changes))
+
+
+def evaluated(worked):
+    return eval(worked.replace("−", "-").replace("×", "*").replace("∞", "inf"), {"inf": math.inf})
+
+
+def keys_of(figure):
+    marks = [mark for panel in figure.panels for mark in panel.marks if mark.kind != "image"]
+    return {key for mark in marks for key in np.ravel(mark.channels.get("key", ())) if key}
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("gaps", [{}, {"gap_extend": -0.5}, {"gap_extend": -1, "gap_formula": "blast"}])
+def test_every_worked_sum_comes_to_its_cell(mode, gaps):
+    figure = views.table(bv.align("TGCATA", "ATCTGAT", mode=mode, match=3, gap_open=-2, **gaps))
+    explained = [figure.explain(key, 0) for key in keys_of(figure)]
+    sums = [why for why in explained if why.formula]
+    assert len(sums) > 42
+    assert [evaluated(why.worked) for why in sums] == [why.value for why in sums]
+
+
+def test_a_tie_is_shown_with_its_rule():
+    why = view(example="ties", tab="table").figure.explain("F:1:2", 0)
+    assert why.lines()[-1] == "F(1,2) = max(−1 + 1, −2 − 1, 1 − 1) = 0"
+    assert why.inputs == ["F:0:1", "F:0:2", "F:1:1"]
+    assert "tie of diagonal and left" in why.note
+
+
+def test_cells_appear_one_a_frame():
+    figure = view().figure
+    assert [figure.shows("F:1:3", frame) for frame in (2, 3)] == [False, True]
+    assert [figure.shows("best", frame) for frame in (49, figure.frame())] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("formula", "score", "said"), [("first", 3, "open + (L − 1) × extend"), ("blast", 1, "open + L × extend")]
+)
+def test_the_gap_formula_in_use_is_printed(formula, score, said):
+    scores = {"match": 2, "mismatch": -3, "gap_open": -5, "gap_extend": -2.0, "affine": True}
+    shown = view(a="ACGTTTGCA", b="ACGGCA", gap_formula=formula, **scores)
+    assert shown.figure.summary.startswith(f"Score {score};")
+    assert any(said in note for note in shown.notes())
+
+
+@pytest.mark.parametrize("tab", ["table", "optima"])
+def test_no_local_alignment_is_said(tab):
+    assert view(a="AAA", b="CCC", mode="local", tab=tab).figure.summary.startswith("No alignment")
+
+
+def test_a_letter_outside_the_matrix_gets_a_notice():
+    assert any("scored as X" in note for note in view(a="MUK", b="MCK", matrix="BLOSUM62").notes())
+
+
+def test_counts_add_up_along_the_arrows_and_stay_exact():
+    assert view(example="ties").figure.explain("ways:3:6", 0).worked == "10 from (2,5) + 10 from (3,5)"
+    assert f"{math.comb(80, 40):,}" in view(a="A" * 80, b="A" * 40, tab="optima").figure.summary
+    assert view(a="A" * 120, b="A" * 60, tab="optima").figure.block == f"Exactly {math.comb(120, 60)}"
+
+
+def test_a_typed_alignment_is_set_against_the_best():
+    figure = view(tab="yours", top="GAT-TACA", bottom="g-catgca").figure
+    assert figure.summary == "Your alignment scores 0: 2 less than the best."
+
+
+def test_a_long_pair_has_a_window_and_a_wrapped_alignment():
+    assert view(example="globins").figure.block.startswith("a       1 VHLTPEEKSAVTALWGKVNVDEV--GGEALGRLLV")
+    assert view(example="globins").figure.explain("F:146:153", 0).value == 84
+    assert "M:146:147" in keys_of(view(example="globins", tab="window", column=148).figure)
+
+
+def test_the_map_follows_the_sliders():
+    for gap_open in (-3, -12):
+        shown = view(example="globins", tab="penalties", gap_open=gap_open).figure
+        best = view(example="globins", gap_open=gap_open).figure.explain("best", 0).value
+        assert shown.explained("", 0)[1].value == best
+
+
+def test_one_file_may_hold_both_sequences():
+    assert view(a=Upload("two.fa", b">x\nACGT\n>y\nAGT\n"), b="").figure.summary.startswith("Score 2;")
+    with pytest.raises(bv.InputError, match="second sequence"):
+        view(b="").packed()

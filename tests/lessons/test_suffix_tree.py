@@ -1,0 +1,95 @@
+import numpy as np
+import pytest
+
+import bioviz as bv
+from bioviz.ui import Upload
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views import suffix_tree as views
+
+
+def figure(**changes):
+    return View("suffix_tree", load("suffix_tree").values(**changes)).figure
+
+
+def letters_drawn(shown, frame):
+    """The tree's letters, which stand below the text and are the only unkeyed ones."""
+    marks = [m for m in shown.panels[0].at(frame).marks if m.kind == "text" and "key" not in m.channels]
+    return sum(np.sum(m.channels["mono"].astype(bool) & (m.channels["y"] > 50)) for m in marks)
+
+
+@pytest.mark.parametrize("text", ["CATGCATT", "aabaaabb", "AAAAAA", "mississippi"])
+def test_after_each_phase_the_drawing_holds_each_substring_once(text):
+    tree = bv.SuffixTree(text)
+    shown, whole = views.ukkonen(tree), tree.marked_text
+    for phase in range(len(whole)):
+        frame = np.flatnonzero(tree.extensions["phase"] == phase)[-1]
+        substrings = {whole[i : j + 1] for j in range(phase + 1) for i in range(j + 1)}
+        assert letters_drawn(shown, frame) == len(substrings)
+
+
+def test_the_active_point_and_a_suffix_link_explain_themselves():
+    shown = figure(example="links")
+    why = shown.explain("active", shown.frame(12))
+    assert (why.value, "node “ab”, on its edge “c”" in why.note) == (1, True)
+    assert "across a suffix link, “bcd”" in shown.steps.captions[shown.frame(13)]
+    assert shown.explain("link:12", 0).lines()[-1] == "Suffix link: “ab” without “a” → node “b”"
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "said"),
+    [
+        ("CATGCATT", "CAG", "falls off at letter 3: the edge goes on with “T”, not “G”"),
+        ("CATGCATT", "CATA", "falls off at letter 4: node “CAT” has no edge for “A”"),
+        ("CATGCATT", "CATT", "occurs 1 time, at 5."),
+        ("A$CA$", "A$", "occurs 2 times, at 1; 4."),
+        ("A" * 5000, "A" * 4999, "occurs 2 times, at 1; 2."),
+    ],
+    ids=["edge", "node", "leaf", "dollar", "deep"],
+)
+def test_a_search_says_where_it_ended(text, pattern, said):
+    assert said in figure(tab="search", text=text, pattern=pattern).summary
+
+
+def test_a_genome_draws_only_the_visited_part():
+    shown = figure(example="lambda", pattern="gaattc")
+    assert "21,226; 26,104; 31,747; 39,168; 44,972. The tree took 6 steps" in shown.summary
+    assert sum(mark.rows for mark in shown.panels[0].marks) < 150
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"example": "lambda"}, "“CATGACGGAGGATGA”, 15 letters"),
+        ({"example": "mississippi", "find": "common"}, "“miss”, 4 letters long, at 1; 1′"),
+        ({"text": "ACGT"}, "No letter repeats"),
+        ({"text": "A" * 99, "second": "C", "find": "common"}, "share no letter"),
+    ],
+)
+def test_the_longest_repeat_and_common_substring(changes, said):
+    assert said in figure(tab="longest", **changes).summary
+
+
+def test_the_suffix_array_is_read_off_the_leaves():
+    table = figure(tab="array", text="banana").every_sheet()[0].table(0)
+    assert (table["position"].tolist(), table["LCP"].tolist()) == (
+        [7, 6, 4, 2, 1, 5, 3],
+        [0, 0, 1, 3, 0, 0, 2],
+    )
+
+
+def test_a_repeat_makes_short_reads_ambiguous():
+    assert ", 0 ambiguous" not in figure(example="repeat").summary
+    assert ", 0 ambiguous" in figure(example="repeat", length=400).summary
+    assert (
+        "2 places with"
+        in figure(example="repeat", tab="one_read", fate="ambiguous").explain("read", 0).worked
+    )
+
+
+def test_the_sample_reads_show_their_difference_on_both_strands():
+    inputs = load("suffix_tree").by_key
+    files = {key: Upload(key, inputs[key].sample.encode()) for key in ("genome", "reads")}
+    shown = figure(tab="reads", **files)
+    assert shown.explained("", 0)[1].lines()[-1] == "Consensus at 11: 2 A → A"
+    assert shown.sheets[2].table(0)["strand"].tolist() == ["forward", "reverse", "forward"]
