@@ -13,7 +13,6 @@ from bioviz.views.kit.words import shorten
 VERSION = 1
 LONGEST_LINK = 6000  # proxies commonly refuse addresses past 8 KB
 Fields = dict[str, str]
-_POINTERS = ("step", "select", "brush", "practice")
 _LEFT_OUT = "left out"
 
 
@@ -29,7 +28,7 @@ def encode(lesson: Lesson, values: Values, files: dict[str, Upload] | None = Non
         elif isinstance(value, Upload) and files is not None:
             name = next((name for name, file in files.items() if file == value), f"file{len(files) + 1}")
             files[name], fields[f"{key}.file"] = value, name
-        elif key not in _POINTERS or value != control.default:
+        else:
             fields[key] = control.write(value)
     return fields
 

@@ -101,7 +101,9 @@ def _position(name: str, axis: Axis | None, span: Span, ticks: float, values: Va
     scale |= {"type": "log"} if axis and axis.log else {"zero": False}
     if axis and axis.log and axis.ticks is None:
         axis = replace(axis, ticks=_log_ticks(*sorted(span)))
-    guide = _axis(name, axis, max(round(ticks), 2), values) if axis and not axis.hidden else None
+    # No more ticks than units keeps them on whole numbers.
+    count = min(max(round(ticks), 2), max(int(abs(span[1] - span[0])), 1) if axis and axis.integer else 99)
+    guide = _axis(name, axis, count, values) if axis and not axis.hidden else None
     return {"field": name, "type": "quantitative", "scale": scale, "axis": guide}
 
 
@@ -127,7 +129,7 @@ def _axis(name: str, axis: Axis, ticks: int, values: Values) -> Json:
         guide["orient"] = "top" if name == "x" else "right"
     if axis.ticks is None:
         guide["tickCount"] = values.plain(f"{name}_count", ticks)
-        return guide | ({"tickMinStep": 1} if axis.integer else {})
+        return guide
     places = [float(place) for place in axis.ticks]
     labels = values.in_expression(f"{name}_labels", [str(label) for label in axis.ticks.values()])
     label = f"{labels}[indexof({values.in_expression(f'{name}_ticks', places)}, datum.value)]"
