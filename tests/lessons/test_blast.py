@@ -83,6 +83,7 @@ def test_a_hit_on_the_minus_strand_counts_down_the_query():
     row = figure.sheets[0].table(0).loc["target"]
     assert row[["raw score", "query from", "query to", "subject from"]].tolist() == [35, 20, 1, 5]
     assert "reverse complement" in figure.block
+    assert "|" * 10 + " " + "|" * 9 in figure.block
 
 
 def test_biased_letters_outscore_the_prediction():

@@ -14,7 +14,7 @@ from bioviz.core.checks import Floats, Ints
 
 STAGES = NO_SEED, NO_PAIR, WEAK_SEGMENT, CUT_SHORT = "seeding", "two-hit rule", "trigger", "gapped extension"
 MOST_MISSES = 500
-LONGEST_SHUFFLE = 300
+LONGEST_SHUFFLE = 250
 
 
 @dataclass(frozen=True, eq=False)

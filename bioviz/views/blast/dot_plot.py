@@ -25,11 +25,13 @@ from bioviz.views.kit import (
     segments,
     shorten,
     text,
+    text_width,
 )  # fmt: skip
 
 SEEDING, PAIRING, UNGAPPED, TRIGGER, GAPPED, JUDGED = range(6)
 _MOST_SEEDS, _MOST_SEGMENTS, _MOST_ALIGNMENTS, _MOST_LABELS, _MOST_STRIPS = 1000, 300, 6, 3, 150
 _MOST_ROWS, _MOST_COLUMNS = 24, 36  # for the letters to be written out
+_WIDTH, _HEIGHT = 400, 256
 _QUICK_CELLS = 4_000_000
 _FATES = np.array(["no partner", "overlaps the last", "within a segment", "extended"])
 _LEGEND = Legend(
@@ -92,12 +94,12 @@ class DotPlot:
     def panel(self) -> Panel:
         top, side = (self.subject, self.query) if self.is_small else ("", "")
         letters: Any = {"size": 13, "mono": True, "bold": True}
+        every, extended = self._seeds()  # in a long pair, a run of seeds would hide the path
         marks = [
             self._filled(),
             self._segments(),
-            self._paths(),
-            *self._seeds(),
-            self._scores(),
+            *((self._paths(), every, extended) if self.is_small else (every, self._paths(), extended)),
+            *self._scores(),
             text(np.arange(len(top)) + 1, -0.1, list(top), **letters),
             text(-0.1, np.arange(len(side)) + 1, list(side), **letters),
         ]
@@ -113,8 +115,8 @@ class DotPlot:
                 grid=False,
             ),
             Axis(rows, domain=(len(self.query) + 0.6, margin), integer=True, grid=False),
-            width=400,
-            height=256,
+            width=_WIDTH,
+            height=_HEIGHT,
             legend=_LEGEND,
             clip=True,
             table=self._table,
@@ -170,7 +172,7 @@ class DotPlot:
         )
         return lines(x, y, group=group, color=color, width=width, dash=dash, since=since)
 
-    def _scores(self) -> Mark:
+    def _scores(self) -> list[Mark]:
         """The best segments' scores stand below their middles, and the best alignment's above its own."""
         labelled = self.segments[: _MOST_LABELS if len(self.segments) <= _MOST_LABELS else 1].tolist()
         rows = [
@@ -182,9 +184,12 @@ class DotPlot:
             label, since = ("missed: S", JUDGED) if self.missed else ("S", GAPPED)
             rows.append((j, i, 1, f"{label} = {best.score}", since, "alignment"))
         x, y, side, labels, frames, label_keys = np.array(rows, object).reshape(-1, 6).T
-        width, height = self.stop - self.start, len(self.query)
-        x = np.clip(x, self.start + 0.1 * width, self.stop - 0.25 * width * (side > 0))
-        y, align = np.clip(y, 0.12 * height, 0.9 * height), np.where(side > 0, "left", "right")
-        return text(
-            x, y, labels, align=align, dx=12 * side, dy=-14 * side, size=15, since=frames, key=label_keys
-        )
+        across, down = (self.stop - self.start) / _WIDTH, len(self.query) / _HEIGHT  # letters in a pixel
+        half = np.array([text_width(label, 15) / 2 + 4 for label in labels]) * across
+        x = np.clip(x + side * (half + 10 * across), self.start + 1 + half, self.stop - half)
+        y = np.clip(y - side * 15 * down, 1 + 10 * down, len(self.query) - 10 * down)
+        box = x - half, y - 10 * down, x + half, y + 9 * down
+        return [
+            rects(*box, color=palette.PAPER, radius=4, opacity=0.85, since=frames),
+            text(x, y, labels, size=15, since=frames, key=label_keys),
+        ]

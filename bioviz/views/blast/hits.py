@@ -1,10 +1,13 @@
 """The gapped alignments, best first: where each lies on the query, and its raw score, bits and E-value."""
 
+from typing import Any, cast
+
 import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.blast import BlastResult, Hit
 from bioviz.core.errors import InputError
+from bioviz.views.alignment.strip import Strip
 from bioviz.views.blast import explain
 from bioviz.views.blast.funnel import outcome
 from bioviz.views.kit import (
@@ -76,7 +79,8 @@ def hit_table(found: list[Hit]) -> pd.DataFrame:
 def written_out(hit: Hit) -> str:
     query = "the query" + "'s reverse complement" * (hit.strand == "-")
     identity = f"{hit.columns.identities:,} of {len(hit.columns):,} columns are identical."
-    return f"a is {query}, and b is {hit.subject}. {identity}\n\n" + "\n".join(hit.aligned)
+    strip = Strip("hit", cast(Any, None), hit.columns, 0)  # wrapping needs the columns alone
+    return f"a is {query}, and b is {hit.subject}. {identity}\n\n{strip.wrapped(None)}"
 
 
 def _ranking(result: BlastResult, first: int, chosen: int) -> Panel:
