@@ -39,7 +39,7 @@ def label_columns(s: Settings) -> dict[str, str]:
     """Text columns come first. A column of a few whole numbers can be the label too, if the user says so."""
     numbers = rows(s).values.iloc[:, -200:]
     few = numbers.columns[(numbers % 1 == 0).all() & (numbers.nunique() <= _MOST_CLUSTERS)]
-    text, whole = ({f"column {name}": name for name in names} for names in (rows(s).labels, few))
+    text, whole = ({f"column {name}": str(name) for name in names} for names in (rows(s).labels, few))
     return text | {"none": "None"} | (whole if numbers.shape[1] > 1 else {})
 
 
@@ -116,10 +116,9 @@ def reach(s: Settings) -> tuple[float, float]:
 @stage
 def clusters(s: Settings) -> dict[str, Ints]:
     labels = data(s)["labels"]
-    found = (
-        {} if labels is None else pd.Series(range(len(labels))).groupby(labels.astype(str).to_numpy()).indices
-    )
-    return {f"label {name}": found[name] for name in list(found)[:_MOST_CLUSTERS] if len(found) > 1}
+    codes, names = pd.factorize(pd.Series([] if labels is None else labels).astype(str))
+    offered = names[: _MOST_CLUSTERS if len(names) > 1 else 0]
+    return {f"label {name}": np.flatnonzero(codes == code) for code, name in enumerate(offered)}
 
 
 def groups(s: Settings) -> dict[str, str]:
@@ -149,9 +148,9 @@ def _ranges(typed: str, n: int) -> Ints:
 
 
 def is_matched_by_name(s: Settings) -> bool:
-    """A projection's rows go with the points by name where both have the same names, and otherwise in order."""
+    """A projection's rows go with the points by name if it names them all, and otherwise in order."""
     mine, theirs = rows(s).values.index, s.projection.index
-    return has_row_names(s.projection) and theirs.is_unique and mine.is_unique and mine.isin(theirs).all()
+    return has_row_names(s.projection) and theirs.is_unique and mine.is_unique and set(mine) <= set(theirs)
 
 
 @stage

@@ -84,8 +84,7 @@ def test_entropy_is_in_bits_and_the_histogram_holds_every_point():
 
 
 def test_duplicates_are_accepted_and_the_perplexity_reached_is_said():
-    notes = view(example="own", tab="neighbours", points=typed([0, 0, 0, 0, 50, 51, 53]), bandwidth="perplexity",
-                 perplexity=2.0).notes()  # fmt: skip
+    notes = view(points=typed([0, 0, 0, 0, 50, 51, 53]), bandwidth="perplexity", perplexity=2.0).notes()
     assert any("reached is 3, not 2, for 4 of the points" in note for note in notes)
 
 

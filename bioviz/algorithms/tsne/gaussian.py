@@ -72,9 +72,12 @@ class Affinities:
     def pick(self, d2: Floats, i: tuple[Any, Any]) -> Floats:
         """p(j|i) = exp(−d²_ij / 2σ²_i) / Σ_k exp(−d²_ik / 2σ²_i), where i runs along either axis."""
         with np.errstate(over="ignore"):
-            exponent = (self.nearest[i] - d2) / (2 * self.sigma2[i])
-        weight = np.exp(exponent, out=np.zeros_like(d2), where=exponent > -UNDERFLOW)
-        return weight / self.total_weight[i]
+            p = (self.nearest[i] - d2) * (0.5 / self.sigma2[i])
+        is_above_zero = p > -UNDERFLOW
+        np.exp(p.clip(-UNDERFLOW, None, out=p), out=p)  # in place, and clipped because underflow is slow
+        p *= is_above_zero
+        p /= self.total_weight[i]
+        return p
 
     def _whole(self, block: Callable[[slice], Floats], dtype: type) -> Reals:
         table: Reals = np.empty((len(self), len(self)), dtype)

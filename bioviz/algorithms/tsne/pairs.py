@@ -19,19 +19,20 @@ BLOCK_CELLS = 2**17  # a block and its temporaries stay in the processor's cache
 def squared_distances(a: Reals, b: Reals) -> Reals:
     """‖a_i − b_j‖², from differences: the dot-product shortcut loses close points far from the origin."""
     distances = np.zeros((len(a), len(b)), a.dtype)
-    for start in range(0, b.shape[1], 8):
-        columns = np.ascontiguousarray(b[:, start : start + 8].T)
+    for start in range(0, len(b), 256):  # a tile of b, turned so that the inner loop runs along memory
+        tile = np.ascontiguousarray(b[start : start + 256].T)
         for i in range(len(a)):
-            for k in range(len(columns)):
-                a_ik = a[i, start + k]
-                for j in range(len(b)):
-                    distances[i, j] += (a_ik - columns[k, j]) ** 2
+            sums = distances[i, start : start + 256]
+            for k in range(len(tile)):
+                a_ik = a[i, k]
+                for j in range(len(sums)):
+                    sums[j] += (a_ik - tile[k, j]) ** 2
     return distances
 
 
 def over_blocks(work: Callable[[slice], Result], n: int, task: str = "") -> list[Result]:
     """The results of `work` on each block of the rows of an n × n table. A named task reports progress."""
-    height = max(BLOCK_CELLS // n, 32)
+    height = max(BLOCK_CELLS // n, 16)
     blocks = [slice(start, min(start + height, n)) for start in range(0, n, height)]
     results: list[Result] = []
     for done in range(0, len(blocks), THREADS):

@@ -9,8 +9,18 @@ import pandas as pd
 from bioviz.algorithms.tsne import Affinities, Comparison, Projection
 from bioviz.core.checks import Ints
 from bioviz.views.kit import (
-    Axis, Explanation, Figure, Legend, Panel, curves, grid, key, palette, parse, points,
-)  # fmt: skip
+    Axis,
+    Explanation,
+    Figure,
+    Legend,
+    Panel,
+    curves,
+    grid,
+    key,
+    palette,
+    parse,
+    points,
+)
 from bioviz.views.tsne import explain, scatter
 
 Row = Sequence[Projection]
@@ -73,7 +83,7 @@ def kl_curves(comparison: Comparison, *, at: int = 0, unit: str = "nats", decima
 def kl_table(
     comparison: Comparison, *, group: Sequence[int] | Ints = (), unit: str = "nats", decimals: int = 4
 ) -> Figure:
-    """Each later map beside the table of all. `group` is the rows that the second map moved from the first."""
+    """Each later map beside the table of all. `group` is the rows that the second map moved."""
     logs, maps = explain.Unit(unit, decimals), comparison.table[0]
     fitted, kl = maps[0].affinities, comparison.kl
     drawn = maps[1:] or maps
@@ -102,8 +112,9 @@ def kl_table(
         _, b, m = parse(selected)
         return explain.divergence(comparison.table[b][m], logs)
 
+    lower = (kl < kl[:, :1] - 1e-12).sum(axis=0)
     wins = [
-        f"“{p.name}” has a lower KL than “{maps[0].name}” at {(kl[:, m] < kl[:, 0] - 1e-12).sum()} of {len(kl)} bandwidths."
+        f"“{p.name}” has a lower KL than “{maps[0].name}” at {lower[m]} of {len(kl)} bandwidths."
         for m, p in enumerate(maps)
         if not np.array_equal(p.y, maps[0].y)
     ]
@@ -121,7 +132,8 @@ def _map_panel(projection: Projection, marks: list[Any], width: float, **options
     names = pd.Index(projection.affinities.names, name="point")
     table = pd.DataFrame(projection.y, names, [f"y{k + 1}" for k in range(projection.y.shape[1])])
     size: Any = {"width": width, "height": 255, "equal": True}
-    return Panel(projection.name, marks, *scatter.axes("y"), table=lambda _: table, **size, **options)
+    across, up = scatter.axes("y")
+    return Panel(projection.name, marks, across, up, table=lambda _: table, **size, **options)
 
 
 def _moved(before: Projection, after: Projection, group: Ints, width: float) -> Panel:

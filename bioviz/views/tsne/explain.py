@@ -91,11 +91,11 @@ def student(projection: Projection, i: int, j: int, decimals: int, inputs: Seque
 
 
 def divergence(projection: Projection, unit: Unit) -> Explanation:
-    log, write = unit.log, unit.write
+    log, write, z = unit.log, unit.write, number(projection.z, unit.decimals)
     return Explanation(
         "KL",
         f"Σ p {log}(p / q) = Σ p {log} p + Σ p {log}(1 + ‖yᵢ − yⱼ‖²) + {log} Z",
-        f"{write(projection.p_log_p)} + {write(-projection.p_log_w)} + {log} {number(projection.z, unit.decimals)}",
+        f"{write(projection.p_log_p)} + {write(-projection.p_log_w)} + {log} {z}",
         projection.kl / unit.nats,
         note=f"{projection.name}, at {bandwidth(projection.affinities)}, in {unit.name}. "
         "The sums run over all pairs i ≠ j, in logs, so no tiny q is divided by.",

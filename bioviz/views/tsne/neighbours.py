@@ -10,8 +10,19 @@ from bioviz.algorithms.tsne import Affinities, Comparison, Projection
 from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.views.kit import (
-    Axis, ColorBar, Explanation, Figure, Panel, key, keys, number, palette, parse, points, text,
-)  # fmt: skip
+    Axis,
+    ColorBar,
+    Explanation,
+    Figure,
+    Panel,
+    key,
+    keys,
+    number,
+    palette,
+    parse,
+    points,
+    text,
+)
 from bioviz.views.tsne import explain, scatter
 
 _NEAREST = 80  # always drawn, and all that a zoomed panel has to hold
@@ -68,7 +79,7 @@ class _Around:
     def notes(self) -> list[str]:
         columns = self.fitted.points.shape[1]
         return [
-            f"The cross is point {self.i + 1}. Colour and size give each similarity as a share of its largest.",
+            f"The cross is point {self.i + 1}. Colour and size give each similarity over the largest.",
             *[f"P uses all {columns:,} columns, and the first two are drawn."] * (columns > 2),
             *scatter.sample_notes(len(self.drawn) + 1, len(self.fitted)),
         ]
@@ -104,10 +115,11 @@ def neighbours(
                 return _with_share(explain.student(projection, point, j, decimals, ["centre"]), q, decimals)
         return around.centre(decimals)
 
+    reached, kl = number(fitted.perplexity[point], 1), explain.Unit(unit, decimals).write(projection.kl)
     return Figure(
         panels,
-        summary=f"Point {point + 1} has in effect {number(fitted.perplexity[point], 1)} neighbours (its perplexity). "
-        f"Over all pairs, Q differs from P by KL = {explain.Unit(unit, decimals).write(projection.kl)} {unit}.",
+        summary=f"Point {point + 1} has in effect {reached} neighbours (its perplexity). "
+        f"Over all pairs, Q differs from P by KL = {kl} {unit}.",
         notes=around.notes() + explain.unreached_notes(fitted),
         explain=explained,
         focus=around.halfway(p),
@@ -129,7 +141,9 @@ def bandwidths(comparison: Comparison, *, point: int = 0, zoom: bool = False, de
             else f"σ² = {fitted.sigma2[point]:.3g}"
         )
         panel = around.panel(
-            k, explain.bandwidth(fitted).replace("p", "P", 1), fitted.points, rows[k], dot, width=168, height=230,
+            k, explain.bandwidth(fitted).replace("p", "P", 1), fitted.points, rows[k], dot,
+            width=168,
+            height=230,
             subtitle=f"Point {point + 1}: {other}",
             legend=ColorBar("p(i, j) / max", 0, 1) if fitted is fits[-1] else None,
         )  # fmt: skip
@@ -146,7 +160,7 @@ def bandwidths(comparison: Comparison, *, point: int = 0, zoom: bool = False, de
     return Figure(
         panels,
         columns=min(len(panels), 4),
-        summary=f"From the first panel to the last, point {point + 1} goes from {first} effective neighbours to {last}.",
+        summary=f"Across the panels, point {point + 1} goes from {first} effective neighbours to {last}.",
         notes=around.notes() + [note for fitted in fits for note in explain.unreached_notes(fitted)],
         explain=explained,
         focus=around.halfway(rows[0]),

@@ -10,8 +10,23 @@ from bioviz.algorithms.tsne import Embedding, Frame
 from bioviz.algorithms.tsne.descent import START_SPREAD
 from bioviz.core.checks import Floats
 from bioviz.views.kit import (
-    Axis, Explanation, Figure, Panel, Steps, curves, key, keys, number, palette, parse, points, rects, segments, text,
-)  # fmt: skip
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    Steps,
+    count,
+    curves,
+    key,
+    keys,
+    number,
+    palette,
+    parse,
+    points,
+    rects,
+    segments,
+    text,
+)
 from bioviz.views.tsne import explain, scatter
 
 _MOST_MOVING, _MOST_AT_REST = 1_000, 5_000
@@ -38,22 +53,25 @@ def optimisation(result: Embedding, *, unit: str = "nats", decimals: int = 4) ->
                 return _move(result, result.frames[shown[frame]], i, decimals)
         return _kl(result, parse(selected)[-1], logs)
 
-    captions = [_caption(result, k, logs) for k in shown]
-    ending = f"After {result.steps[-1]:,} steps at {explain.bandwidth(fitted)}, KL = {logs.write(result.kl)} {unit}."
-    n = len(fitted)
+    captions = [_caption(result, k, logs) for k in shown.tolist()]
+    run, n = f"{count(result.steps[-1], 'step')} at {explain.bandwidth(fitted)}", len(fitted)
+    findings = _distortions(result, groups) if playing else []
+    sampled = (
+        f"A sample of {_MOST_MOVING:,} points moves, and the last step shows {min(n, _MOST_AT_REST):,}. "
+        f"The optimisation and the exported table use all {n:,}."
+    )
     return Figure(
         panels,
-        summary=" ".join([ending, *_distortions(result, groups)]),
+        summary=" ".join([f"After {run}, KL = {logs.write(result.kl)} {unit}.", *findings]),
         notes=[
-            "Each step is drawn to fill the panel, so read its size from the scale bar. KL always uses the true P. "
-            "Sizes, gaps and clumps in a t-SNE map need not be in the data.",
-            *[f"A sample of {_MOST_MOVING:,} points moves, and the last step shows {min(n, _MOST_AT_REST):,}. "
-              f"The optimisation and the exported table use all {n:,}."] * (n > _MOST_MOVING),
+            "Each step is drawn to fill the panel, so read its size from the scale bar. "
+            "KL always uses the true P. Sizes, gaps and clumps in a t-SNE map need not be in the data.",
+            *[sampled] * (n > _MOST_MOVING),
             *explain.unreached_notes(fitted),
         ],
         steps=Steps(captions, result.steps, [key("kl", 0, k) for k in shown]) if playing else None,
         explain=explained,
-    )  # fmt: skip
+    )
 
 
 def _data(result: Embedding, groups: scatter.Groups) -> Panel:
@@ -137,7 +155,7 @@ def _caption(result: Embedding, k: int, logs: explain.Unit) -> str:
     if frame.step == 0:
         return f"The start: points are scattered at random, very close together. {kl}."
     if frame.exaggeration > 1:
-        return f"Step {frame.step}: neighbours pull {frame.exaggeration:g} times as hard, so clusters gather. {kl}."
+        return f"Step {frame.step}: neighbours pull {frame.exaggeration:g} times as hard as usual. {kl}."
     return f"Step {frame.step}: neighbours pull, and all pairs push apart. {kl}."
 
 
@@ -164,11 +182,12 @@ def _move(result: Embedding, frame: Frame, i: int, decimals: int) -> Explanation
     return Explanation(
         f"Move of point {i + 1}",
         "momentum × last move − rate × gain × (attraction − repulsion)",
-        f"{result.momentum:g} × {pair(frame.last_move)} − {number(frame.rate, decimals)} × {pair(frame.gain)} × "
-        f"({pair(frame.attraction)} − {pair(frame.repulsion)})",
+        f"{result.momentum:g} × {pair(frame.last_move)} − {number(frame.rate, decimals)} × "
+        f"{pair(frame.gain)} × ({pair(frame.attraction)} − {pair(frame.repulsion)})",
         float(np.hypot(*frame.move[:, i])),
-        note=f"Attraction = 4 × {frame.exaggeration:g} × Σⱼ pᵢⱼ wᵢⱼ (yᵢ − yⱼ), repulsion = 4 Σⱼ qᵢⱼ wᵢⱼ (yᵢ − yⱼ), and "
-        f"wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²). After step {frame.step} the point is at {pair(frame.y)}.",
+        note=f"Attraction = 4 × {frame.exaggeration:g} × Σⱼ pᵢⱼ wᵢⱼ (yᵢ − yⱼ), "
+        "repulsion = 4 Σⱼ qᵢⱼ wᵢⱼ (yᵢ − yⱼ), and wᵢⱼ = 1 / (1 + ‖yᵢ − yⱼ‖²). "
+        f"After step {frame.step} the point is at {pair(frame.y)}.",
         written=pair(frame.move),
     )
 

@@ -10,9 +10,23 @@ from bioviz.algorithms.tsne import Affinities
 from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.views.kit import (
-    Axis, Explanation, Figure, Panel, Sheet, count, key, keys, listing, number, palette, parse, points, rects, terms,
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    Sheet,
+    count,
+    key,
+    keys,
+    listing,
+    number,
+    palette,
+    parse,
+    points,
+    rects,
+    terms,
     text,
-)  # fmt: skip
+)
 from bioviz.views.tsne import explain
 
 _BINS, _MOST_BARS = 20, 150
@@ -38,7 +52,7 @@ def perplexity(fitted: Affinities, *, point: int = 0, decimals: int = 4) -> Figu
         Axis("p(j|i)", domain=(0, top), grid=False),
         width=280,
         height=260,
-        subtitle=f"The nearest {len(rank)} of {len(p):,}" if len(rank) < len(p) else f"All {len(p)} other points",
+        subtitle=f"The nearest {len(rank)} of {len(p):,}",
         table=lambda _: pd.DataFrame({"p(j|i)": p}, pd.Index(others + 1, name="j")),
     )  # fmt: skip
     histograms = [_Histogram(0, "σ²", fitted.sigma2), _Histogram(1, "Perplexity", fitted.perplexity)]
@@ -50,10 +64,10 @@ def perplexity(fitted: Affinities, *, point: int = 0, decimals: int = 4) -> Figu
             case ("bin", which, place):
                 return histograms[which].explain(place, decimals)
             case ("entropy",):
-                parts = [f"{number(v, decimals)} log₂ {number(v, decimals)}" for v in p[p > 0][:_MOST_BARS]]
+                parts = [f"{number(v, decimals)} log₂ {number(v, decimals)}" for v in p[p > 0][:4]]
                 worked = f"−({terms(parts[:3] + ['…'] * (len(parts) > 3))})"
-                note = f"In nats it is {number(fitted.entropy[i], decimals)}, and e to that power is the same perplexity."
-                return Explanation("H", "−Σⱼ p(j|i) log₂ p(j|i)", worked, bits, list(bars), note)
+                note = f"In nats, H is {number(fitted.entropy[i], decimals)}, and the perplexity is e^H."
+                return Explanation("H", "−Σⱼ p(j|i) log₂ p(j|i)", worked, bits, list(bars[:3]), note)
             case ("own", 0):
                 searched = (
                     "It was searched for, until 2^H came as near as it can to the perplexity asked for."
@@ -72,7 +86,7 @@ def perplexity(fitted: Affinities, *, point: int = 0, decimals: int = 4) -> Figu
     return Figure(
         [distribution, *(histogram.panel(i) for histogram in histograms)],
         summary=f"Since {fixed.name.lower()} is {fixed.span()}, {free.name.lower()} is {free.span()}. "
-        "A point in a crowd has more neighbours within a given σ², and needs less σ² for a given number.",
+        "In a crowd, a small σ² already takes in many neighbours.",
         notes=explain.unreached_notes(fitted),
         explain=explained,
         focus="perplexity",

@@ -10,7 +10,7 @@ from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import Axis, Legend, palette, shorten
 
 MOST_POINTS = 2_000
-_MOST_LABELS = len(palette.CATEGORIES)
+_MOST_LABELS = 14  # what a legend has room for
 
 
 def plane(values: Floats) -> Floats:
@@ -44,7 +44,7 @@ def tips(fitted: Affinities, rows: Ints) -> list[str]:
 
 
 class Groups:
-    """The points by label, commonest first. Beyond the palette, the rarest labels share one look."""
+    """The points by label, commonest first. Where there are many, the rarest labels share one look."""
 
     def __init__(self, fitted: Affinities) -> None:
         labels = fitted.labels or ("",) * len(fitted)

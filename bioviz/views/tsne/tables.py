@@ -8,18 +8,28 @@ import pandas as pd
 from bioviz.algorithms.tsne import Projection
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (
-    Axis, Explanation, Figure, Panel, grid, heatmap, key, number, palette, parse, terms,
-)  # fmt: skip
+    Axis,
+    Explanation,
+    Figure,
+    Panel,
+    grid,
+    heatmap,
+    key,
+    number,
+    palette,
+    parse,
+    terms,
+)
 from bioviz.views.tsne import explain, scatter
 
 _TITLES = {"conditional": "Conditional p(j|i)", "p": "Joint p(i, j)", "q": "The map's q(i, j)"}
-_MOST_WRITTEN, _MOST_DRAWN, _DECADES = 6, 700, 5
+MOST_WRITTEN, _MOST_DRAWN, _DECADES = 6, 700, 5
 
 
 def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Figure:
     fitted, n = projection.affinities, len(projection.y)
     order = scatter.sample(n, _MOST_DRAWN)
-    if n > _MOST_WRITTEN:
+    if n > MOST_WRITTEN:
         order = order[np.argsort(scatter.Groups(fitted).of_point[order], kind="stable")]
     blocks = fitted.conditional_block, fitted.joint_block, projection.q_block
     values = dict(zip(_TITLES, (block(order, order) for block in blocks), strict=True))
@@ -30,7 +40,7 @@ def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Fi
         f"Rows sum to {each_row}, and all to {totals[0]}",
         *(f"All sum to {total}" for total in totals[1:]),
     ]
-    if n <= _MOST_WRITTEN:
+    if n <= MOST_WRITTEN:
         panels = [
             _written(*parts, decimals) for parts in zip(_TITLES, values.values(), row_sums, sums, strict=True)
         ]
@@ -58,13 +68,13 @@ def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Fi
 
     return Figure(
         panels,
-        columns=2 if n <= _MOST_WRITTEN else 3,
-        summary=f"P is at {explain.bandwidth(fitted)}; the map is “{projection.name}”. Each row of p(j|i) is one point's "
-        "choice of a neighbour. p(i, j) and q(i, j) are symmetric, and t-SNE tries to make them equal.",
+        columns=2 if n <= MOST_WRITTEN else 3,
+        summary=f"P is at {explain.bandwidth(fitted)}; the map is “{projection.name}”. "
+        "p(i, j) and q(i, j) are symmetric, and t-SNE tries to make them equal.",
         notes=[
             *["Points are sorted by label."] * bool((np.diff(order) < 0).any()),
-            *["p(i, j) and q(i, j) share one colour scale."] * (n > _MOST_WRITTEN),
-            *["Values below the scale take its lowest colour."] * (log and n > _MOST_WRITTEN),
+            *["p(i, j) and q(i, j) share one colour scale."] * (n > MOST_WRITTEN),
+            *["Values below the scale take its lowest colour."] * (log and n > MOST_WRITTEN),
             *scatter.sample_notes(len(order), n),
             *explain.unreached_notes(fitted),
         ],

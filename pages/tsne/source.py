@@ -1,7 +1,44 @@
-"""The page's numbers and main figure, in a notebook."""
+"""The Code tab: the formulas beside their source, and the page's numbers and main figure in a notebook."""
 
 from bioviz.pages.tsne import choices
-from bioviz.ui import Settings
+
+from bioviz.algorithms.tsne import descent, divergence, gaussian
+from bioviz.ui import Code, Settings
+
+CODE = [
+    Code(
+        "P, in the data",
+        [
+            r"p_{j|i} = \frac{\exp(-\lVert x_i - x_j \rVert^2 / 2\sigma_i^2)}"
+            r"{\sum_{k \ne i} \exp(-\lVert x_i - x_k \rVert^2 / 2\sigma_i^2)}",
+            r"p_{ij} = \frac{p_{j|i} + p_{i|j}}{2N}",
+        ],
+        [gaussian.Affinities.pick, gaussian.Affinities.joint_block],
+    ),
+    Code(
+        "Perplexity",
+        [r"H_i = -\sum_j p_{j|i} \log_2 p_{j|i}", r"\mathrm{perplexity} = 2^{H_i}"],
+        [gaussian.gaussian, gaussian.search_sigma2],
+    ),
+    Code(
+        "Q and KL",
+        [
+            r"w_{ij} = \frac{1}{1 + \lVert y_i - y_j \rVert^2}, \quad q_{ij} = \frac{w_{ij}}{Z}",
+            r"\mathrm{KL} = \sum p_{ij} \ln \frac{p_{ij}}{w_{ij}} + \ln Z",
+        ],
+        [divergence.kl_divergence, divergence.student_weights, divergence.cross_entropy],
+    ),
+    Code(
+        "The gradient",
+        [r"\nabla_i = 4 \sum_j (\alpha p_{ij} - q_{ij})\, w_{ij}\, (y_i - y_j)"],
+        [descent.forces, descent.sum_over_pairs],
+    ),
+    Code(
+        "The descent",
+        [r"\Delta y_i \leftarrow \mu\, \Delta y_i - \eta\, g_i \nabla_i", r"\eta = N / 4\alpha"],
+        [descent.descend, descent.next_move],
+    ),
+]
 
 
 def snippet(s: Settings) -> str:

@@ -1,0 +1,57 @@
+"""The settings of the t-SNE lesson."""
+
+from typing import Any
+
+from bioviz.pages.tsne import choices
+from bioviz.pages.tsne.choices import map_names, size
+
+from bioviz.ui import Builtin, Choice, Data, Number, Slider, Stops, Text, Toggle
+from bioviz.views.tsne.tables import MOST_WRITTEN
+
+FIVE_POINTS = "point x1 x2\na 0 0\nb 1 0\nc 0 2\nd 3 2\ne 3 3"
+FIVE_ON_A_LINE = "point y1 y2\na 0 0\nb 1 0\nc 2 0\nd 6 0\ne 7 0"
+
+ONE_POINT = ("neighbours", "bandwidths", "perplexity")
+ONE_BANDWIDTH = ("neighbours", "perplexity", "tables", "kl", "optimise")
+MOVING: dict[str, Any] = {"tabs": ("move",), "when": lambda s: s.tab == "move" or choices.is_moved(s)}
+COMPARING: dict[str, Any] = {"tabs": ("bandwidths", "move"), "more": True}
+
+CONTROLS = [
+    Stops("sigma2", "σ²", 1.0, choices.SIGMA2, within=choices.sigma2_range,
+          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "sigma2",
+          help="The variance of the Gaussian around every point."),
+    Stops("perplexity", "Perplexity", 30.0, choices.PERPLEXITY, within=lambda s: (1, size(s) - 1),
+          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "perplexity",
+          help="Each point's effective number of neighbours, at most n − 1."),
+    Choice("bandwidth", "Bandwidth", "sigma2", {"sigma2": "One σ²", "perplexity": "Perplexity"},
+           tabs=(*ONE_BANDWIDTH, "bandwidths")),
+    Slider("point", "Point i", 1, 1, 10_000, within=lambda s: (1, size(s)), tabs=ONE_POINT,
+           help="Or click a point, and then the button that appears here."),
+    Toggle("zoom", "Zoom in on point i", False, tabs=("neighbours", "bandwidths")),
+    Toggle("log", "Log colour scale", True, tabs=("tables",), when=lambda s: size(s) > MOST_WRITTEN),
+    Choice("map", "Map y", "data", map_names, tabs=("neighbours", "tables"),
+           when=lambda s: len(map_names(s)) > 1),
+
+    Slider("dx", "Shift right", 0.0, -1e4, 1e4, 0.5, within=choices.reach, **MOVING),
+    Slider("dy", "Shift up", 0.0, -1e4, 1e4, 0.5, within=choices.reach, **MOVING),
+    Stops("scale", "Scale", 1.0, [0.01, 0.1, 0.2, 0.5, 0.75, 1, 1.5, 2, 3, 5, 10, 100], **MOVING),
+    Choice("group", "Group", "", choices.groups, tabs=("move",),
+           help="Or drag a box around the points, where they stood before the move. A click clears the box."),
+    Text("rows", "Rows", "", placeholder="The first half, or e.g. 1-20, 35", tabs=("move",),
+         when=lambda s: s.group == "rows"),
+
+    Slider("iterations", "Iterations", 750, 0, 2000, 10, tabs=("optimise",)),
+    Slider("exaggeration", "Early exaggeration", 12.0, 1, 32, tabs=("optimise",),
+           help="P is multiplied by this for the first third of the steps, and at most 250."),
+    Slider("momentum", "Momentum", 0.8, 0, 0.95, 0.05, tabs=("optimise",)),
+    Number("seed", "Seed", 0, 0, 9999, tabs=("optimise",)),
+
+    Text("sigma2_values", "σ² to compare", "", placeholder="0.1 1 10 100", **COMPARING),
+    Text("perplexity_values", "Perplexities to compare", "", placeholder="5 25 50 100", **COMPARING),
+    Choice("unit", "KL in", "nats", {"nats": "nats (ln)", "bits": "bits (log₂)"}, more=True),
+    Choice("label", "Label column", "", choices.label_columns, more=True),
+    Data("points", "Points", Builtin("tsne.two_clusters"), "table", sample=FIVE_POINTS,
+         help="A row for each point. A column of text labels the clusters."),
+    Data("projection", "Your projection", "", "table", sample=FIVE_ON_A_LINE, optional=True,
+         tabs=("kl", "move"), help="Optional: a map of your own, with a row for each point."),
+]  # fmt: skip
