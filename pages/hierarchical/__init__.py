@@ -34,7 +34,7 @@ LINKAGE_LABELS = LINKAGE_NAMES | {"single": "Single (nearest neighbor)", "averag
 
 
 def merge_by_merge(s: Settings) -> Figure:
-    return views.merging(run(s), k=s.k, decimals=s.decimals, preview=not s.practice)
+    return views.merging(run(s), k=s.k, decimals=s.decimals, preview=s.preview)
 
 
 def heat_map(s: Settings) -> Figure:
@@ -67,10 +67,8 @@ def questions(s: Settings) -> list[Question]:
 
 
 def statement(s: Settings) -> str:
-    return (
-        f"Cluster these points on a line with {s.linkage} linkage. At each step, name the pair that merges\n"
-        f"and find the new cluster's distances. Of tied pairs, take the first.\n\n{s.table.T.to_string()}"
-    )
+    task = f"Cluster these points on a line by {s.linkage} linkage."
+    return f"{task}\nOf tied pairs, take the first.\n\n{s.table.T.to_string()}"
 
 
 CONTROLS = [
@@ -85,6 +83,7 @@ CONTROLS = [
           tabs=["merging"], when=other_choices),
     Number("seed", "Seed of k-means", 0, 0, 999_999, tabs=["kmeans"]),
     Data("table", "Points", SIX_POINTS, "table", help="One row for each point, gene or sample."),
+    Toggle("preview", "Show the merges to come", True, tabs=["merging"], more=True),
     Choice("scale", "Scale", "none", {"none": "as given", "rows": "z-score rows"}, more=True),
     Choice("groups", "Known groups", "", stages.group_columns, more=True,
            help="A column to judge the clusters by. It is not clustered on."),

@@ -37,4 +37,4 @@ def problem(rng: np.random.Generator) -> dict[str, object]:
     places = rng.choice(25, 5, replace=False)
     rows = (f"{name} {place}" for name, place in zip("ABCDE", places, strict=True))
     linkage = str(rng.choice(["single", "complete", "average"]))
-    return {"table": "\n".join(["point x", *rows]), "linkage": linkage, "k": 1, "tab": "merging"}
+    return {"table": "\n".join(["point x", *rows]), "linkage": linkage, "k": 1, "preview": False}

@@ -126,5 +126,5 @@ def snippet(s: Settings) -> str:
         *lines,
         f"result = bv.hierarchical(points, linkage={s.linkage!r}, metric={s.metric!r}{choices})",
         f"print(result.merges, result.cut({s.k}))",
-        f"chart = bv.plot(result, k={s.k}, step={s.step}, decimals={s.decimals})",
+        f"chart = bv.plot(result, k={s.k}, step={s.step}, decimals={s.decimals}, preview={s.preview})",
     ])  # fmt: skip

@@ -53,9 +53,12 @@ def tie_picker(method: str) -> Multi:
     )
 
 
-def steps(s: Settings, method: str) -> Figure:
-    criterion = s.criterion if method == "nj" else "u"
-    return views.steps(run(s, method), criterion=criterion, decimals=s.decimals, preview=not s.practice)
+def upgma(s: Settings) -> Figure:
+    return views.steps(run(s, "upgma"), decimals=s.decimals, preview=s.preview)
+
+
+def neighbor_joining(s: Settings) -> Figure:
+    return views.steps(run(s, "nj"), criterion=s.criterion, decimals=s.decimals)
 
 
 def both_trees(s: Settings) -> Figure:
@@ -88,11 +91,7 @@ def bootstrap(s: Settings) -> Figure:
 
 
 def statement(s: Settings) -> str:
-    task = {
-        "upgma": "Run UPGMA. At each step, name the pair that joins and find the new cluster's distances.",
-        "nj": "Run one step of neighbor joining: find each u = Σ d / (n − 2), the pair with the lowest\n"
-        "d − u(i) − u(j), its two branches, and the new node's distances.",
-    }[practiced(s)]
+    task = {"upgma": "Run UPGMA.", "nj": "One step of neighbor joining: u = Σ d / (n − 2)."}[practiced(s)]
     return f"{task}\nOf tied pairs, take the first.\n\n{s.distances.to_string(float_format='{:g}'.format)}"
 
 
@@ -118,6 +117,7 @@ CONTROLS = [
     Number("seed", "Seed", 0, 0, 999_999, tabs=["bootstrap"], more=True),
     Choice("criterion", "Joining criterion", "u", CRITERIA, tabs=["nj"],
            help="Q is (n − 2) times the other, so both choose the same pair."),
+    Toggle("preview", "Show the joins to come", True, tabs=["upgma"], more=True),
     *map(tie_picker, NAMES),
     Toggle("zero_ancestor", "The ancestor has 0 for every trait", False, tabs=["traits"],
            help="For states other than 0 and 1, the one that sorts first."),
@@ -140,8 +140,8 @@ LESSON = Lesson(
     examples=EXAMPLES,
     controls=CONTROLS,
     tabs=[
-        Tab("upgma", "UPGMA", lambda s: steps(s, "upgma")),
-        Tab("nj", "Neighbor joining", lambda s: steps(s, "nj")),
+        Tab("upgma", "UPGMA", upgma),
+        Tab("nj", "Neighbor joining", neighbor_joining),
         Tab("trees", "Both trees", both_trees),
         Tab("tests", "Does a tree fit?", tests),
         Tab("sites", "Distances", site_distances, when=source_is("aligned")),

@@ -63,4 +63,5 @@ EXAMPLES = [
 def problem(rng: np.random.Generator) -> dict[str, object]:
     """Whole distances that a tree fits. Neighbor joining gets four taxa, so that u is at worst a half."""
     tab, taxa = [("upgma", 5), ("nj", 4)][rng.integers(2)]
-    return {"distances": matrix(squareform(additive_distances(taxa, int(rng.integers(2**32))))), "tab": tab}
+    d = additive_distances(taxa, int(rng.integers(2**32)))
+    return {"distances": matrix(squareform(d)), "tab": tab, "preview": False}

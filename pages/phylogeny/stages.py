@@ -99,5 +99,5 @@ def snippet(s: Settings) -> str:
         *lines,
         f"result, joined = bv.upgma(distances{upgma}), bv.neighbor_joining(distances{nj})",
         "print(result.newick(), joined.newick())",
-        f"chart = bv.plot(result, step={s.step}, decimals={s.decimals})",
+        f"chart = bv.plot(result, step={s.step}, decimals={s.decimals}, preview={s.preview})",
     ])  # fmt: skip

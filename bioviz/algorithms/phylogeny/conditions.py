@@ -11,6 +11,7 @@ from bioviz.algorithms.phylogeny.result import distance_matrix
 from bioviz.core.checks import Floats, Ints
 
 EXHAUSTIVE_TAXA = 30  # beyond this, about n²/2 groups that decide the question stand for all of them
+KEPT_GROUPS = 500
 PAIRINGS = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
 SIDES = ((0, 1), (0, 2), (1, 2))
 
@@ -20,13 +21,15 @@ class Condition:
     test: str
     names: tuple[str, ...]
     distances: Floats
-    groups: Ints  # the triples or quartets tested, worst first
+    tested: int
+    failures: int
+    groups: Ints  # the worst triples or quartets, worst first
     values: Floats  # each group's three distances (in the order of SIDES) or three sums (PAIRINGS)
     excess: Floats  # by how much each group fails; 0 if it passes
 
     @property
     def holds(self) -> bool:
-        return not self.excess.any()
+        return not self.failures
 
     @property
     def exhaustive(self) -> bool:
@@ -91,5 +94,14 @@ def _ranked(
     test: str, names: tuple[str, ...], d: Floats, groups: Ints, values: Floats, excess: Floats
 ) -> Condition:
     excess = np.where(excess > ROUNDING * d.max(), excess, 0.0)
-    order = np.argsort(-excess, kind="stable")
-    return Condition(test, names, d, groups[order], values[order], excess[order])
+    order = np.argsort(-excess, kind="stable")[:KEPT_GROUPS]
+    return Condition(
+        test,
+        names,
+        d,
+        len(groups),
+        int(np.count_nonzero(excess)),
+        groups[order],
+        values[order],
+        excess[order],
+    )

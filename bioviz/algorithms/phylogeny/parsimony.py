@@ -6,10 +6,9 @@ import numpy as np
 
 from bioviz.algorithms.phylogeny.characters import Characters, count_pairs
 from bioviz.algorithms.phylogeny.tree import Bools, Tree
+from bioviz.core import limits
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
-
-MOST_COMPARED = 2_000  # binary traits; the table of their pairs grows with the square
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,8 @@ def fitch(tree: Tree, characters: Characters) -> Parsimony:
 def conflicts(characters: Characters, *, zero_ancestor: bool = False) -> Conflicts:
     """The four-gamete test. With `zero_ancestor`, the root has the lower state of every trait."""
     present = np.array([(characters.states == s).any(0) for s in range(max(len(characters.symbols), 1))])
-    binary = np.flatnonzero(present.sum(0) == 2)[:MOST_COMPARED]
+    binary = np.flatnonzero(present.sum(0) == 2)
+    limits.BINARY_TRAITS.check(len(binary), "traits")
     alleles = np.nonzero(present[:, binary].T)[1].reshape(-1, 2).T
     having = [(characters.states[:, binary] == allele).T for allele in alleles]
     seen = np.array([[count_pairs(x, y, None) > 0 for y in having] for x in having])

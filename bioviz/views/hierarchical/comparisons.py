@@ -50,6 +50,7 @@ def linkages(
             *[f"The cut runs through tied merges for: {listing(tied)}."] * bool(tied),
         ],
         explain=explain,
+        focus=key(results[0].linkage, len(results[0].parent) - 1),
         sheets=[Sheet("Clusters by linkage", table)],
     )
 

@@ -21,6 +21,7 @@ from bioviz.views.kit import (
     Sheet,
     count,
     heatmap,
+    key,
     number,
     palette,
     parse,
@@ -196,7 +197,14 @@ def heat_map(
         return None
 
     notes = [*cut.notes(), *["The colors stop at the 2nd and 98th percentiles."] * (values.size > 200)]
-    return Figure(panels, summary=summary, notes=notes, explain=explain, sheets=sheets)
+    return Figure(
+        panels,
+        summary=summary,
+        notes=notes,
+        explain=explain,
+        focus=key("height", roots.get("one", roots["all"])),
+        sheets=sheets,
+    )
 
 
 def _opened(cut: Cut, cluster: int | None, around: int | None) -> tuple[int, str]:

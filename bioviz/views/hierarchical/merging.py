@@ -59,8 +59,8 @@ def merging(result: Hierarchy, *, k: int = 1, decimals: int = 4, preview: bool =
 
     return Figure(
         panels,
-        summary=cut.summary(decimals) if preview else "",
-        notes=[*cut.notes(), *plane.notes()],
+        summary=cut.summary(decimals),
+        notes=[*cut.notes(), *plane.notes(), *history.notes()],
         steps=merges.steps(),
         explain=explain,
         sheets=[*cut.sheets(), *merges.sheets(shown=8 < len(result.points) <= 20)],

@@ -29,13 +29,12 @@ from bioviz.views.kit import (
 )
 
 _CORNERS = {3: np.array([(0.5, 0), (0.05, 1), (0.95, 1)]), 4: np.array([(0, 0), (1, 0), (0, 1), (1, 1)])}
-_COLORS, _DASHES = np.array([palette.BLUE, palette.ORANGE, palette.GREEN], object), np.array([0, 9, 3])
+_COLORS, _DASHES = np.array([palette.BLUE, palette.PINK, palette.GREEN], object), np.array([0, 9, 3])
 _QUESTIONS = {
     "Three-point test": "Ultrametric?",
     "Four-point test": "Additive?",
     "Triangle inequality": "A metric?",
 }
-_MOST_LISTED = 500
 
 
 def conditions(*tests: Condition, rank: int = 0, decimals: int = 4) -> Figure:
@@ -72,7 +71,9 @@ def conditions(*tests: Condition, rank: int = 0, decimals: int = 4) -> Figure:
         ],
         explain=explain,
         focus=key("excess", failing[-1] if failing else 0),
-        sheets=[Sheet(f"{test.test}, worst first", partial(_table, test)) for test in tests],
+        sheets=[
+            Sheet(f"{test.test}: the worst {len(test.groups):,}", partial(_table, test)) for test in tests
+        ],
     )
 
 
@@ -104,7 +105,7 @@ def _panel(test: Condition, t: int, row: int, width: float, decimals: int) -> Pa
         *_bars(test, t, row, width, decimals),
         text(0, 318, verdict, align="left", bold=True, size=15, key=key("excess", t)),
     ]
-    failures = f"Failures: {np.count_nonzero(test.excess):,} of {count(len(test.groups), _kind(test))}."
+    failures = f"Failures: {test.failures:,} of {count(test.tested, _kind(test))}."
     return Panel(title, marks, width=width, height=330, subtitle=f"{_QUESTIONS[test.test]} {failures}")
 
 
@@ -172,7 +173,7 @@ def _verdict(test: Condition) -> str:
 
 
 def _table(test: Condition, _: int) -> pd.DataFrame:
-    rows = range(min(len(test.groups), _MOST_LISTED))
+    rows = range(len(test.groups))
     members = pd.Index([_members(test, row) for row in rows], name=_kind(test))
-    table = pd.DataFrame(np.sort(test.values[: len(rows)]), members, ["smallest", "middle", "largest"])
-    return table.assign(excess=test.excess[: len(rows)])
+    table = pd.DataFrame(np.sort(test.values), members, ["smallest", "middle", "largest"])
+    return table.assign(excess=test.excess)

@@ -149,8 +149,9 @@ class Joins:
 
 
 def joins_to_work_out(history: History) -> list[tuple[str, int, int | None]]:
-    """For practice, the first join: each u, one criterion, the pair, its branches and the new distances."""
+    """For practice, the first join: each u and criterion, the pair, its branches and the new distances."""
     stage, (pair, *distances) = history.stages[0], to_work_out(history, merges=1)
-    before = [*(key("u", 0, row) for row in range(len(stage.clusters))), key("q", 0, 0, 1)]
+    rows = range(len(stage.clusters))
+    before = [*(key("u", 0, row) for row in rows), *(key("q", 0, *pair) for pair in combinations(rows, 2))]
     branches = [(key("branch", node), 1, None) for node in stage.pair]
     return [*((mark_key, 0, None) for mark_key in before), pair, *branches, *distances]

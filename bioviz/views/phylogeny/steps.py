@@ -36,7 +36,7 @@ def history_of(result: Phylogeny, decimals: int = 4) -> History:
 
 
 def steps(result: Phylogeny, *, criterion: str = "u", decimals: int = 4, preview: bool = True) -> Figure:
-    """`criterion` is "u" for d − uᵢ − uⱼ, or "q" for Q. `preview` hints at the finished tree."""
+    """`criterion` is "u" for d − uᵢ − uⱼ, or "q" for Q. `preview` shows UPGMA's joins to come."""
     history, tree = history_of(result, decimals), result.tree
     given = partial(_given, history)
     rules: Merges | Joins = Merges(history, "average", given)
@@ -73,8 +73,8 @@ def steps(result: Phylogeny, *, criterion: str = "u", decimals: int = 4, preview
 
     return Figure(
         [matrix, drawing.panel(f"{result.method}: the tree so far", marks, legend)],
-        summary=fit_of(result, decimals) if preview else "",
-        notes=[*notes_on(tree), *[_ALWAYS_TIED] * (not tree.rooted)],
+        summary=fit_of(result, decimals),
+        notes=[*notes_on(tree), *[_ALWAYS_TIED] * (not tree.rooted), *history.notes()],
         steps=rules.steps(),
         explain=explain,
         sheets=rules.sheets(shown=8 < len(tree.names) <= 20),

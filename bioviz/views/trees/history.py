@@ -68,6 +68,9 @@ class History:
         letters = "".join(map(self.label, self.joined(node)))
         return "".join(sorted(letters, key=self.names.index))
 
+    def notes(self) -> list[str]:
+        return [] if self.lettered else ["#1, #2, … are the clusters made in steps 1, 2, …"]
+
     def joined(self, node: int) -> list[int]:
         stage = self.making(node)
         return [stage.clusters[row] for row in stage.pair] if stage else list(self.children[node][:2])
@@ -88,9 +91,13 @@ class History:
     def tie(self, stage: Stage) -> str:
         if len(stage.ties) == 1:
             return ""
-        others = listing((self.pair(stage, rows) for rows in stage.ties if rows != stage.pair), 3)
-        rule = "The first in the order of the rows is taken." if stage.pair == stage.ties[0] else "You chose."
-        return f"Tied with {others.replace(', ', '; ')}. {rule}"
+        others = listing((f"({self.pair(stage, rows)})" for rows in stage.ties if rows != stage.pair), 3)
+        rule = (
+            "The first in the order of the rows is taken."
+            if stage.pair == stage.ties[0]
+            else "This one was chosen."
+        )
+        return f"This pair ties with {others}. {rule}"
 
     def choice(self, stage: Stage, criterion: str, values: Floats, cells: list[str]) -> Explanation:
         lowest = f"{number(values[stage.pair], self.decimals)} is the lowest"

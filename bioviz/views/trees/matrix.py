@@ -111,6 +111,7 @@ def _grid(history: History, stage: Stage, board: Board, width: float, height: fl
         if "key" in channels:
             channels["key"] = np.array([renamed[name] for name in channels["key"]], object)
         if mark.rows == filled.size:  # one row a cell: leave out the blank ones
+            channels["since"] = np.where(board.late, merged, merged - 1.0).ravel()
             channels = {name: values[filled] if values.ndim else values for name, values in channels.items()}
         return Mark(mark.kind, channels)
 

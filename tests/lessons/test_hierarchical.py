@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+import bioviz as bv
+from bioviz.algorithms.hierarchical import LINKAGES, METRICS
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views import hierarchical as views
+from bioviz.views.kit.payload import pack
+from tests.lessons.worked import check_arithmetic, explanations
+
+LESSON = load("hierarchical")
+
+
+def view(**changes):
+    return View("hierarchical", LESSON.values(**changes))
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+@pytest.mark.parametrize("metric", METRICS)
+def test_every_worked_line_works_out(linkage, metric):
+    assert (
+        check_arithmetic(
+            view(example="six_genes", tab="merging", linkage=linkage, metric=metric, decimals=10).figure
+        )
+        > 50
+    )
+
+
+def test_an_update_lights_up_the_distances_that_fed_it():
+    figure = view(table="point x\nA 0\nB 2\nC 5\nD 12").figure
+    frame = figure.frame(2)
+    update = figure.explain("d:3:5", frame)
+    assert update.lines(2)[-1] == "d(ABC, D) = (2 × 11 + 1 × 7) / (2 + 1) = 9.67"
+    assert [figure.explain(key, frame).value for key in update.inputs if figure.shows(key, frame)] == [11, 7]
+
+
+def test_the_matrix_shrinks_by_a_row_each_merge():
+    figure = view().figure
+    assert [figure.panels[1].table(figure.frame(step)).shape[1] for step in range(1, 6)] == [6, 5, 4, 3, 2]
+
+
+def test_a_tied_cut_is_said_and_the_other_choice_can_be_taken():
+    first = view(example="ties").figure
+    assert "2 clusters, of size 3, 1. It runs through tied merges" in first.summary
+    assert list(first.explain("pair:0", 1).ties) == ["A and B", "B and C", "C and D"]
+    assert view(example="ties", ties=("0:2",)).figure.steps.captions[1].startswith("C and D")
+
+
+def test_a_constant_row_is_set_aside_by_name():
+    table = "gene a b c\nflat 0.1 0.1 0.1\nup 1 2 3\ndown 3 2 1"
+    assert "1 constant row: “flat”" in " ".join(view(table=table, metric="correlation").notes())
+
+
+def test_a_distance_matrix_given_as_points_is_noticed():
+    assert "looks like a distance matrix" in " ".join(
+        view(table="x A B C\nA 0 2 4\nB 2 0 6\nC 4 6 0").notes()
+    )
+
+
+def test_the_patients_are_set_against_their_diagnosis():
+    figure = view(example="leukemia").figure
+    counts = figure.sheets[-1].table(0)
+    assert counts.to_dict("list") == {"ALL": [25, 2], "AML": [0, 11]}
+    assert {"ALL", "AML"} <= set(figure.panels[0].x.ticks.values())
+
+
+def test_a_yeast_gene_is_found_among_named_neighbors():
+    figure = view(example="yeast", find="cln2").figure
+    rows = figure.panels[1].table(0)
+    assert "YPL256C/CLN2" in rows.index and len(rows) < 30
+    cell = figure.explain("one:3:2", 0)
+    assert (cell.name, cell.value) == (f"{rows.index[3]}, t20", rows.iloc[3, 2])
+    with pytest.raises(bv.InputError, match="No row's name contains"):
+        view(example="yeast", find="no such gene").caption()
+
+
+@pytest.mark.parametrize(
+    ("example", "winner"), [("chain", "k-means"), ("rings", "Single linkage"), ("unequal", "Average linkage")]
+)
+def test_the_page_names_the_winner(example, winner):
+    assert f"{winner} is closer to the known groups" in view(example=example).figure.summary
+
+
+@pytest.mark.parametrize("points", [np.ones((2000, 3)), np.ones((2, 1)), np.arange(45.0) ** 2], ids=len)
+def test_awkward_shapes_draw_and_explain(points):
+    result = bv.hierarchical(points)
+    for draw in views.FIGURES[type(result)].values():
+        figure = draw(result, k=2)
+        assert pack(figure) and figure.summary
+        assert len(points) > 100 or all(explanation for _, explanation in explanations(figure))
+
+
+def test_practice_does_not_show_the_finished_dendrogram():
+    def branches(**changes):
+        return sum(mark.rows for mark in view(**changes).figure.panels[2].at(0).marks if mark.kind == "rule")
+
+    problem = LESSON.practice.problem(np.random.default_rng(1))
+    assert branches(**problem) == 1 < branches(**problem | {"preview": True})  # the one line is the cut

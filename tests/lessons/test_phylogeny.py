@@ -1,0 +1,138 @@
+import io
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from Bio import Phylo
+
+import bioviz as bv
+from bioviz.algorithms import phylogeny as ph
+from bioviz.inputs.simulated.phylogeny import additive_distances
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+from bioviz.views import phylogeny as views
+from bioviz.views.kit import text_width
+from bioviz.views.kit.payload import pack
+from bioviz.views.phylogeny.drawing import Drawing
+from tests.lessons.worked import check_arithmetic, explanations
+
+LESSON = load("phylogeny")
+
+
+def view(**changes):
+    return View("phylogeny", LESSON.values(**changes))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"tab": "upgma"},
+        {"tab": "nj"},
+        {"tab": "nj", "criterion": "q", "nj_ties": ("1:1", "2:2")},
+        {"tab": "trees"},
+        {"tab": "trees", "rooting": "midpoint"},
+        {"tab": "trees", "rooting": "outgroup", "outgroup": ("A",)},
+        {"tab": "tests"},
+        {"tab": "bootstrap", "source": "aligned", "replicates": 10},
+        *({"tab": "sites", "source": "aligned", "model": model} for model in ph.MODELS),
+    ],
+    ids=str,
+)
+def test_every_worked_line_works_out(changes):
+    assert check_arithmetic(view(example="neither", decimals=10, **changes).figure) >= 5
+
+
+@pytest.mark.parametrize("rooting", ["midpoint", "outgroup"])
+def test_a_rerooted_branch_explains_the_length_that_is_drawn(rooting):
+    figure = view(example="primates", rooting=rooting, decimals=10).figure
+    tree = bv.neighbor_joining(bv.sequence_distances(bv.load_example("primates_mtdna"), model="jc69")).tree
+    tree = tree.rooted_at_midpoint() if rooting == "midpoint" else tree.rooted_on(tree.names[:2])
+    assert [figure.explain(f"nj:{node}", 0).value for node in range(tree.root)] == pytest.approx(
+        tree.length[:-1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("example", "ultrametric", "additive"),
+    [("clock", True, True), ("unequal_rates", False, True), ("neither", False, False)],
+)
+def test_the_examples_are_what_they_claim(example, ultrametric, additive):
+    summary = view(example=example, tab="tests").figure.summary
+    assert ("is ultrametric" in summary, "passes the four-point" in summary) == (ultrametric, additive)
+
+
+@pytest.mark.parametrize("changes", [{"example": "unequal_rates"}, {"faster": 100, "tab": "trees"}], ids=str)
+def test_unequal_rates_mislead_upgma_alone(changes):
+    summary = view(**changes).figure.summary
+    assert "The trees differ" in summary and "UPGMA gives a tree that misses" in summary
+    assert "Neighbor joining gives a tree that fits every distance exactly" in summary
+
+
+def test_the_other_choice_at_a_tie_gives_another_tree():
+    assert "ties with (B and C)" in view(example="ties").figure.steps.captions[1]
+    trees = [view(example="ties", upgma_ties=ties).figure.files["upgma.nwk"]() for ties in [(), ("0:1",)]]
+    assert "(A:1.5,B:1.5)" in trees[0] and "(B:1.5,C:1.5)" in trees[1]
+
+
+def test_a_negative_branch_is_shown_with_its_cause():
+    shown = view(example="negative")
+    branch = shown.figure.explain("branch:0", shown.frame)
+    assert branch.lines()[-1] == "Branch to A = (1 + 3 − 6) / 2 = −1"
+    assert "Negative, because" in branch.note and "detour" in " ".join(shown.notes())
+    assert view(example="negative", tab="tests").figure.panels[-1].title == "Triangle inequality: failed"
+
+
+def test_warm_blood_clashes_with_the_gizzard_and_arose_twice():
+    clash = view(example="traits").figure.explain("clash:5:3", 0)
+    assert (clash.name, clash.value) == ("gizzard and warm", "all four, so they clash")
+    figure = view(example="traits", tab="parsimony", trait=6).figure
+    assert figure.summary == "UPGMA: 10 changes. Neighbor joining: 9 changes."
+    changes = [e.name for key, e in explanations(figure) if key.startswith("changes:1")]
+    assert sorted(changes) == ["Changes on the branch to mouse, bat", "Changes on the branch to pigeon"]
+
+
+def test_the_newick_download_carries_the_root_and_the_support():
+    (text,) = view(example="primates", tab="bootstrap", replicates=10).figure.files.values()
+    tree = Phylo.read(io.StringIO(text()), "newick")
+    assert sorted(clade.count_terminals() for clade in tree.root) == [2, 10]
+    assert 50 < tree.common_ancestor("Homo_sapiens", "Pan").confidence <= 100
+
+
+def test_both_trees_share_one_scale():
+    first, second = (panel.marks[-2].channels["x2"] for panel in view(example="primates").figure.panels[:2])
+    assert first.tolist() == second.tolist()
+
+
+def test_an_unrooted_tree_is_to_scale_and_its_names_do_not_collide():
+    tree = bv.neighbor_joining(bv.sequence_distances(bv.load_example("primates_mtdna"))).tree
+    drawing = Drawing.of(tree, 375, 320)
+    place = drawing.x + 1j * drawing.y
+    np.testing.assert_allclose(abs(place - place[tree.parent]), tree.length * drawing.scale, atol=1e-9)
+    names = drawing.names()[-1].channels
+    for a, b in combinations(zip(names["x"], names["y"], names["text"], strict=True), 2):
+        assert abs(a[1] - b[1]) > 11 or abs(a[0] - b[0]) > (text_width(a[2], 13) + text_width(b[2], 13)) / 2
+
+
+@pytest.mark.parametrize(
+    "d", [np.zeros((2, 2)), np.zeros((4, 4)), additive_distances(2), additive_distances(43)], ids=len
+)
+def test_awkward_matrices_draw_and_explain(d):
+    upgma, joined = bv.upgma(d), bv.neighbor_joining(d)
+    figures = [views.both_trees(upgma, joined), views.conditions(ph.three_point(d), ph.four_point(d))]
+    for figure in [*figures, views.steps(upgma), views.steps(joined), views.finished_tree(joined)]:
+        assert pack(figure)
+        assert all(explanation for _, explanation in explanations(figure))
+
+
+def test_traits_that_are_words_or_unknown_draw_and_explain():
+    traits = ph.from_table(
+        pd.DataFrame({"diet": ["meat", "leaves", "?"], "none": [None] * 3, "legs": [2, 4, 6]})
+    )
+    score = ph.fitch(bv.upgma(ph.hamming_distances(traits)).tree, traits)
+    for figure in [
+        views.traits(ph.conflicts(traits)),
+        *(views.parsimony(score, trait=t) for t in (None, 0, 1)),
+    ]:
+        assert pack(figure)
+        assert all(explanation for _, explanation in explanations(figure))
