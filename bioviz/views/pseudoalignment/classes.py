@@ -1,5 +1,7 @@
 """The reads, and how many fall in each equivalence class."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,6 @@ from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 from bioviz.views.kit import (
     Axis,
-    Boxes,
     Explanation,
     Figure,
     Panel,
@@ -18,7 +19,6 @@ from bioviz.views.kit import (
     count,
     key,
     keys,
-    nodes,
     number,
     palette,
     parse,
@@ -81,9 +81,9 @@ def classes(result: Pseudoalignment) -> Figure:
 def _steps(sets: Sets) -> Steps:
     result, reads = sets.result, np.arange(len(sets.result.reads))
     captions = [
-        f"{shorten(result.read_name(read))}, {shorten(result.reads[read], 21)}, adds one to "
-        f"{sets.verdict(result.read_class[read])}."
-        for read in reads.tolist()
+        f"{shorten(result.read_name(read))}, {shorten(result.reads[read], 21)}, "
+        f"{'is unmapped:' if found < 0 else 'adds one to'} {sets.verdict(found)}."
+        for read, found in enumerate(result.read_class)
     ]
     return Steps(captions, reads + 1, list(keys("read", reads)))
 
@@ -104,11 +104,15 @@ def _reads(sets: Sets) -> tuple[Panel, int]:
     x, y = column * (before + chip + 12), (row + 0.5) * height / max(min(rows, amount), 7)
     since = shown if amount == len(result.reads) else 0
     colors = [sets.verdict_color(read_class) for read_class in result.read_class[:amount]]
-    boxes = Boxes(x + before + chip / 2, y, chip, 21)
+    left = x + before
+    shared: Any = {"key": keys("read", shown), "since": since}
+    tints = [palette.tint(color, 0.4) for color in colors]
     marks = [
         text(x, y, names[:amount], size=13, align="left", color=palette.MUTED),
         text(x + indent, y, letters[:amount], size=size, align="left", mono=True),
-        *nodes(boxes, verdicts[:amount], color=colors, size=14, key=keys("read", shown), since=since),
+        # A plain outline, since practice hides only the fill and the label.
+        rects(left, y - 10, left + chip, y + 10, color=tints, stroke=palette.MUTED, radius=6, **shared),
+        text(left + chip / 2, y, verdicts[:amount], **shared),
     ]
     unit = "pair" if result.mates else "read"
     title = count(len(result.reads), unit)

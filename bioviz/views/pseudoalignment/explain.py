@@ -7,7 +7,7 @@ import numpy as np
 from bioviz.algorithms.pseudoalignment import Graph, Outcome, Transcripts, Walk
 from bioviz.core.alphabets import reverse_complement
 from bioviz.views.kit import Explanation, key, keys, listing, parse, shorten, terms
-from bioviz.views.pseudoalignment.sets import FAILURES, Sets, braces
+from bioviz.views.pseudoalignment.sets import FAILURES, Sets, braces, node_label
 
 _LISTED = 40
 
@@ -93,7 +93,7 @@ class Explainer:
             seen = path[np.isin(path, self.drawn)][:1000].tolist()
             hops = dict.fromkeys(pairwise(path[:100_000].tolist()))
             lit = [*keys("node", seen), *(key("arrow", a, b) for a, b in hops if a in seen and b in seen)]
-            labels = [shorten(self.graph.sequence(node), 11) for node in path[:12]]
+            labels = [node_label(self.graph, node) for node in path[:12]]
             note = f"Its path: {' → '.join(labels)}{' → …' if len(path) > 12 else '.'}"
         worked = f"{length:,} − {k} + 1" if length >= k else f"none, as {length} < {k}"
         return Explanation(f"k-mers of {name}", "length − k + 1", worked, max(length - k + 1, 0), lit, note)
@@ -130,8 +130,8 @@ class Explainer:
 
     def count(self, read_class: int, reads_so_far: int) -> Explanation:
         reads = np.flatnonzero(self.result.read_class[:reads_so_far] == read_class)
-        first = [shorten(self.result.reads[read], 12) or "an empty read" for read in reads[:5]]
-        more = f" and {len(reads) - 5:,} more" if len(reads) > 5 else ""
+        first = [shorten(self.result.reads[read], 11) or "an empty read" for read in reads[:4]]
+        more = f" and {len(reads) - 4:,} more" if len(reads) > 4 else ""
         verdict = self.sets.verdict(read_class, 60)
         if read_class < 0:
             name, formula, note = "Unmapped reads", f"how many fail with “{verdict}”", ""

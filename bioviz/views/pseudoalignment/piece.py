@@ -17,19 +17,17 @@ from bioviz.views.kit import (
     nodes,
     palette,
     rects,
-    shorten,
     text,
     text_width,
 )  # fmt: skip
 from bioviz.views.pseudoalignment.layout import Arrow, lay_out
-from bioviz.views.pseudoalignment.sets import MONO, Sets
+from bioviz.views.pseudoalignment.sets import MONO, Sets, node_label
 
 WIDTH = 860
 MOST_NODES = 40
 _MOST_ARROWS = 60
 _FEW_TRANSCRIPTS = 6
 _LONGEST_CHAIN = 13  # k-mers that fit side by side
-_LONGEST_LABEL = 11
 _FONTS = 12, 19
 # In font sizes:
 _BOX_HEIGHT, _ROW, _ARROW, _LOOP = 2.6, 3.3, 1.8, 2.2
@@ -76,12 +74,6 @@ class Piece:
         self.row = {node: row for row, node in enumerate(self.nodes)}
         self.bends = {arrow: self._bend(arrow) for arrow in self.arrows}
 
-    def label(self, node: int) -> str:
-        letters = int(self.graph.size[node]) + self.graph.index.k - 1
-        if letters > _LONGEST_LABEL and self.graph.size[node] > 1:
-            return f"{letters:,} nt"
-        return shorten(self.graph.sequence(node), _LONGEST_LABEL)
-
     def _fit(self, chosen: list[int], height: float) -> bool:
         self.nodes = chosen
         self.arrows = [(a, b) for a in chosen for b in self.graph.successors(a) if b in chosen]
@@ -89,7 +81,7 @@ class Piece:
             return False
         self.layout = lay_out(chosen, self.arrows)
         self.classes = [self.sets.label(self.graph.members(node), 11) for node in chosen]
-        self.labels = [self.label(node) for node in chosen]
+        self.labels = [node_label(self.graph, node) for node in chosen]
         widths = np.maximum(
             [len(label) * MONO for label in self.labels], [text_width(c, 0.8) for c in self.classes]
         )

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from bioviz.algorithms.pseudoalignment import Outcome, Pseudoalignment, Transcripts
+from bioviz.algorithms.pseudoalignment import Graph, Outcome, Pseudoalignment, Transcripts
 from bioviz.views.kit import Mark, Panel, count, keys, listing, palette, rects, shorten, text, text_width
 
 MONO = 0.6  # the width of a fixed-width letter, in font sizes
@@ -31,6 +31,13 @@ def braces(places: Sequence[int], longest: int = 17) -> str:
     if len(inside) > longest - 2:
         inside = inside[: longest - 3].rpartition(",")[0] + ",…"
     return f"{{{inside}}}" if places else "∅"
+
+
+def node_label(graph: Graph, node: int, longest: int = 11) -> str:
+    """Its letters or, for a long run, how many there are."""
+    letters = int(graph.size[node]) + graph.index.k - 1
+    is_long_run = letters > longest and graph.size[node] > 1
+    return f"{letters:,} nt" if is_long_run else shorten(graph.sequence(node), longest)
 
 
 class Sets:

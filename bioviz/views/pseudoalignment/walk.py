@@ -60,6 +60,8 @@ def walk(result: Pseudoalignment, *, read: int = 0, compact: bool | None = None)
     places = result.index.places(frozenset().union(*map(whole.members, piece.nodes)))
     which = listing((f"{place + 1} = {shorten(sets.names[place])}" for place in places), 4)
     subtitle = piece.subtitle(len(part)) or f"Transcripts: {which}"
+    if not seeds and parts.any():
+        subtitle = "It touches no component of the graph. The largest is shown."
     mate = ["The mate is shown reverse-complemented, after the gap."] if result.mates else []
     return Figure(
         [
