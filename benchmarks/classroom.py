@@ -55,7 +55,10 @@ async def student(url: str, number: int, times: list[float], seconds: float) -> 
 
 async def main() -> None:
     with serving() as server:
-        url, process = f"{server.url.replace('http', 'ws')}/_stcore/stream", psutil.Process(server.process.pid)
+        url, process = (
+            f"{server.url.replace('http', 'ws')}/_stcore/stream",
+            psutil.Process(server.process.pid),
+        )
         times, memory = [], []
         for number in range(len(CATALOG)):  # the instructor has opened each lesson once
             await student(url, number, times, 0)

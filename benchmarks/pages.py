@@ -99,7 +99,13 @@ def lesson_rows(browser, stem: str, empty: float) -> Iterator[str]:
             met = sum(ratio <= target for ratio in ratios.values())
             slowest = min(rates, key=rates.get, default="")
             rate = f"{rates[slowest]:.0f}" + (f" ({slowest})" if rates[slowest] < 30 else "") if rates else ""
-            cells = [stem, example.label, f"{target}×", f"{met} of {len(ratios)}", f"{median(ratios.values()):.1f}×"]
+            cells = [
+                stem,
+                example.label,
+                f"{target}×",
+                f"{met} of {len(ratios)}",
+                f"{median(ratios.values()):.1f}×",
+            ]
             yield f"| {' | '.join(cells)} | {ratios[worst]:.1f}× ({worst}) | {rate} |"
             print(*(f"  {name}: {ratio:.1f}×" for name, ratio in ratios.items()), rates, file=sys.stderr)
 

@@ -146,7 +146,7 @@ LESSON = Lesson(
         Try("Read θ as molecules, and the first step changes", {"theta": "molecule_share"}),
         Try("Watch EM cross the simplex", {"example": "three_isoforms", "tab": "likelihood", "step": 0.0}),
         Try("On a ridge, the start decides where EM ends", {"example": "twins"}),
-        Try("Set EM against kallisto", {"example": "hox", "tab": "kallisto"}),
+        Try("Stop where kallisto stops, and the two agree", {"example": "hox", "tab": "kallisto", "iterations": 53}),
     ],
     practice=Practice(
         problem,

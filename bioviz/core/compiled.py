@@ -9,6 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
+from numba.core import event
+
+from bioviz.core import progress
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Part = TypeVar("Part")
@@ -16,6 +19,19 @@ Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 4)
 _pool = ThreadPoolExecutor(THREADS, thread_name_prefix="bioviz")
+
+
+class _CompilerProgress(event.Listener):
+    """Tells a visitor who comes before the warm-up what the wait is for."""
+
+    def on_start(self, started: event.Event) -> None:
+        progress.report("Compiling, on the first visit only", 0, 1)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilerProgress())
 
 
 def _compile(function: Function, **options: Any) -> Function:

@@ -85,6 +85,7 @@ def _members(thing: Any) -> tuple[list[Any], int]:
         return [*islice(thing, _SAMPLE), *islice(thing.values(), _SAMPLE)], 2 * len(thing)
     if isinstance(thing, list | tuple | set | frozenset):
         return list(islice(thing, _SAMPLE * 2)), len(thing)
+    members: list[Any]
     if isinstance(thing, FunctionType):
         members = list(thing.__closure__ or ())
     elif isinstance(thing, partial):

@@ -1,10 +1,16 @@
 """The lessons, in menu order. A lesson that is listed here has a page, a gallery card and the shared tests."""
 
+import threading
+from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from bioviz.ui.lesson import Lesson
+
+_importing = threading.RLock()
+_imported: dict[str, ModuleType] = {}
 
 
 class Entry(NamedTuple):
@@ -33,4 +39,18 @@ CATALOG = {
 
 def load(stem: str) -> "Lesson":
     """Pages are imported on their first visit, so the app starts quickly."""
-    return import_module(f"bioviz.pages.{stem}").LESSON
+    return late_import(f"bioviz.pages.{stem}").LESSON
+
+
+def late_import(name: str) -> ModuleType:
+    """One at a time: two threads that import the same libraries by different routes can deadlock."""
+    if name not in _imported:
+        with _importing:
+            _imported[name] = import_module(name)
+    return _imported[name]
+
+
+@cache
+def import_ahead() -> None:
+    """While a visitor reads the home page."""
+    threading.Thread(target=lambda: [late_import("bioviz.ui.page"), *map(load, CATALOG)], daemon=True).start()

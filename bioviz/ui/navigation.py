@@ -5,7 +5,7 @@ from importlib import resources
 
 import streamlit as st
 
-from bioviz.ui.catalog import CATALOG
+from bioviz.ui.catalog import CATALOG, import_ahead, late_import
 
 _STYLE = f"<style>{resources.files('bioviz.ui').joinpath('web/page.css').read_text('utf-8')}</style>"
 
@@ -44,15 +44,12 @@ def _home() -> None:
                 st.html(f'<img src="bioviz/gallery/{stem}.png" alt="{entry.title}: its opening figure">')
                 st.page_link(every[stem], label=f"**{entry.title}**")
                 st.caption(entry.blurb)
+    import_ahead()
 
 
 def _report() -> None:
-    from bioviz.ui import report_page
-
-    report_page.show()
+    late_import("bioviz.ui.report_page").show()
 
 
 def _lesson(stem: str) -> None:
-    from bioviz.ui import page
-
-    page.show(stem, st.session_state["link"])
+    late_import("bioviz.ui.page").show(stem, st.session_state["link"])

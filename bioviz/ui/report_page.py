@@ -47,9 +47,10 @@ def _card(mine: Report, item: Item) -> bool:
     try:
         content = item.content()
     except InputError as error:
-        content = None
+        is_drawn = False
         picture.error(literal(error))
     else:
+        is_drawn = True
         words.caption(literal(content.details))
         if content.table is None:
             picture.image(content.svg.decode(), alt=content.alt)
@@ -64,4 +65,4 @@ def _card(mine: Report, item: Item) -> bool:
             state_of(item.stem).replace(item.values)
             state_of(item.stem).pinned = item.pinned
             st.switch_page(pages()[item.stem])
-    return content is not None
+    return is_drawn

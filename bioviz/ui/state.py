@@ -39,7 +39,7 @@ class LessonState:
         self.problems = []
         if key == "example":
             self.others[self.values["example"]] = self.values
-            self._show(self.others.pop(value, None) or lesson.values(example=value))
+            self._show(self.others.pop(value, lesson.values(example=value)))
             return
         self.values = self.values | {key: value}
         if key in ("tab", "iterations") or isinstance(lesson.by_key[key], Data):

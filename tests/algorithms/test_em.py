@@ -17,14 +17,18 @@ READS = [[1, 1], [1, 0], [0, 1]]
 )
 @pytest.mark.parametrize("length", [1, 10, 137])
 def test_one_step_is_exact_and_the_length_cancels(start_is, z, reads, molecules, length):
-    result = bv.estimate_abundance(READS, [length, 2 * length], start=[0.5, 0.5], start_is=start_is, iterations=1)
+    result = bv.estimate_abundance(
+        READS, [length, 2 * length], start=[0.5, 0.5], start_is=start_is, iterations=1
+    )
     assert (result.iteration(1).z[0, 0], result.iteration(1).after[0]) == (Fraction(z), Fraction(reads))
     assert result.read_share[0] == pytest.approx(Fraction(reads))
     assert result.molecule_share[0] == pytest.approx(Fraction(molecules))
     assert result.stopped == "iteration limit"
 
 
-@pytest.mark.parametrize(("lengths", "reads", "molecules"), [([10, 20], 3**-0.5, 3**0.5 - 1), ([10, 10], 0.5, 0.5)])
+@pytest.mark.parametrize(
+    ("lengths", "reads", "molecules"), [([10, 20], 3**-0.5, 3**0.5 - 1), ([10, 10], 0.5, 0.5)]
+)
 def test_a_hundred_steps(lengths, reads, molecules):
     result = bv.estimate_abundance(READS, lengths)
     assert (result.read_share[0], result.molecule_share[0]) == pytest.approx((reads, molecules))
@@ -68,7 +72,9 @@ def test_bad_input_is_named(reads, options, message):
 @pytest.mark.parametrize("seed", range(12))
 def test_em_climbs_to_what_a_general_optimiser_finds(seed):
     rng = np.random.default_rng(seed)
-    compatible = np.vstack([np.eye(4), np.maximum(rng.integers(0, 2, (6, 4)), np.eye(4)[rng.integers(0, 4, 6)])])
+    compatible = np.vstack(
+        [np.eye(4), np.maximum(rng.integers(0, 2, (6, 4)), np.eye(4)[rng.integers(0, 4, 6)])]
+    )
     lengths, counts = rng.integers(50, 500, 4), rng.integers(1, 30, 10)
 
     def likelihood(share):

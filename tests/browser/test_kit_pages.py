@@ -6,7 +6,18 @@ import zipfile
 
 from bioviz.ui.catalog import CATALOG
 
-NAMES = ["HLA-A*02:01", "<b>x</b>", "![a](b)", "=1+1", "5'UTR", "a_b%c&d", "log2.FC", "__x__", "A$,TA$", ":smile:"]
+NAMES = [
+    "HLA-A*02:01",
+    "<b>x</b>",
+    "![a](b)",
+    "=1+1",
+    "5'UTR",
+    "a_b%c&d",
+    "log2.FC",
+    "__x__",
+    "A$,TA$",
+    ":smile:",
+]
 READS = b"read\tA\tB\nonly_mine\t1\t1\nr2\t1\t0\nr3\t1\t0\n"
 
 
@@ -67,7 +78,10 @@ def test_an_upload_stays_out_of_links_and_other_visits_but_is_saved_with_the_rep
     assert html.index("Table 1") < html.index("Figure 1") < html.index("My &lt;b&gt;caption")
     stranger.click("Remove")
     names = zipfile.ZipFile(io.BytesIO(stranger.download("Zip"))).namelist()
-    assert sorted(names) == [f"figure_1_em.{kind}" for kind in ("pdf", "png", "svg")] + ["report.md", "report.tex"]
+    assert sorted(names) == [f"figure_1_em.{kind}" for kind in ("pdf", "png", "svg")] + [
+        "report.md",
+        "report.tex",
+    ]
 
 
 def test_worksheets_download(visit):

@@ -113,7 +113,9 @@ def test_practice_asks_marks_and_shows_the_worked_step(stem, visit):
     hidden = visitor.picture()
     assert answer.lines()[-1] not in visitor.text()
     if isinstance(answer.value, str):
-        visitor.page.get_by_test_id("stRadio").locator("label").nth(1 + answer.options.index(answer.value)).click()
+        visitor.page.get_by_test_id("stRadio").locator("label").nth(
+            1 + answer.options.index(answer.value)
+        ).click()
     else:
         assert "Not yet" in visitor.type("Question 1", "987.6").click("Check").text()
         visitor.type("Question 1", f"{float(answer.value):.4g}")

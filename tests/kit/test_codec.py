@@ -33,7 +33,9 @@ def test_a_link_cannot_name_data_that_its_input_never_has():
 
 def test_a_value_that_the_data_does_not_allow_is_named():
     lesson, fields = load("pseudoalignment"), {"k": "25"}
-    assert "k = 25 does not suit" in codec.misfits(Settings(lesson, codec.decode(lesson, fields)[0]), fields)[0]
+    assert (
+        "k = 25 does not suit" in codec.misfits(Settings(lesson, codec.decode(lesson, fields)[0]), fields)[0]
+    )
 
 
 @pytest.mark.parametrize("stem", CATALOG)

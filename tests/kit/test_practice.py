@@ -12,7 +12,11 @@ from tests.lessons.test_every_lesson import PRACTISED
 @pytest.mark.parametrize(
     ("truth", "right", "wrong"),
     [
-        (Fraction(2, 3), ["2/3", " 4 / 6", "0.67", ".667", "0,6667", "0.666", "66.7%"], ["0.7", "1", "0.68", "3/5"]),
+        (
+            Fraction(2, 3),
+            ["2/3", " 4 / 6", "0.67", ".667", "0,6667", "0.666", "66.7%"],
+            ["0.7", "1", "0.68", "3/5"],
+        ),
         (0.5, ["1/2", "0.5", "5e-1"], ["0.51", "0.49", "1/0"]),
         (-6, ["-6", "−6.0", "-12/2"], ["6", "-5.99", "-7"]),
         (12.4, ["12.4", "12.40"], ["12", "12.5"]),
@@ -47,6 +51,9 @@ def test_a_variant_is_the_same_page_in_any_batch(stem):
     def pages(html):
         return [page.partition("<img")[0] + page.partition("<ol")[2] for page in html.split("<section>")[1:]]
 
-    batch, alone = pages(worksheets.worksheets(stem, range(3, 6))), pages(worksheets.worksheets(stem, range(5, 6)))
+    batch, alone = (
+        pages(worksheets.worksheets(stem, range(3, 6))),
+        pages(worksheets.worksheets(stem, range(5, 6))),
+    )
     assert batch[2] == alone[0] != batch[0]
     assert batch[2].count("<li>") == worksheets.answer_key(stem, range(5, 6)).count("<li>") > 2

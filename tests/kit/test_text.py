@@ -52,7 +52,9 @@ def test_thinned_frames_rise_and_keep_both_ends(steps):
 
 
 def test_csv_defuses_formulas_and_keeps_negative_numbers():
-    table = pd.DataFrame({"=cmd": ["=1+1", "-2+3", "@x", "−1.5"], "n": [-1.5, 2, 3, 4]}, ["+a", "b", "c", "d"])
+    table = pd.DataFrame(
+        {"=cmd": ["=1+1", "-2+3", "@x", "−1.5"], "n": [-1.5, 2, 3, 4]}, ["+a", "b", "c", "d"]
+    )
     assert list(csv.reader(io.StringIO(csv_text(table)))) == [
         ["", "'=cmd", "n"],
         ["'+a", "'=1+1", "-1.5"],
@@ -89,7 +91,9 @@ def compile_latex(folder, name):
 @needs_latex
 def test_a_latex_table_compiles_with_no_package(tmp_path):
     table = latex_table(pd.DataFrame({"θ′ ≤ σ²": range(len(NAMES) + 2)}, [*NAMES, "[x]", "中"]))
-    (tmp_path / "t.tex").write_text(rf"\documentclass{{article}}\begin{{document}}{table}\end{{document}}", "utf-8")
+    (tmp_path / "t.tex").write_text(
+        rf"\documentclass{{article}}\begin{{document}}{table}\end{{document}}", "utf-8"
+    )
     compile_latex(tmp_path, "t.tex")
     assert r"a\_b\%c\&d" in table
 
@@ -98,7 +102,9 @@ def test_a_latex_table_compiles_with_no_package(tmp_path):
 def test_a_report_of_every_lesson_compiles(tmp_path):
     items = []
     for view in [awkward_view(NAMES[:7]), *(View(stem, load(stem).values()) for stem in CATALOG)]:
-        items += [report.Item(view.stem, view.values, None, s, " ".join(NAMES)) for s in ["", *view.sheets][:2]]
+        items += [
+            report.Item(view.stem, view.values, None, s, " ".join(NAMES)) for s in ["", *view.sheets][:2]
+        ]
     zipfile.ZipFile(io.BytesIO(report.as_zip("50% of <b>", items, "http://localhost"))).extractall(tmp_path)
     compile_latex(tmp_path, "report.tex")
     assert r"\!\[a\]\(b\)" in (tmp_path / "report.md").read_text("utf-8")

@@ -27,8 +27,8 @@ def test_twins_and_stray_reads_are_said():
     assert "left out: 1" in " ".join(view(compatibility="read A B\nr1 1 1\nr2 0 0").notes())
 
 
-def test_hox_is_within_one_percent_of_kallisto_on_the_abundant_transcripts():
-    shown = view(example="hox", tab="kallisto")
-    table = shown.sheet("EM against kallisto").table(shown.frame).query("kallisto > 500")
-    assert len(table) >= 4
-    assert ((table["reads"] / table["kallisto"] - 1).abs() < 0.01).all()
+def test_hox_equals_kallisto_where_kallisto_stops():
+    shown = view(example="hox", tab="kallisto", iterations=53)
+    table = shown.sheet("EM against kallisto").table(shown.frame)
+    assert len(table) == 14
+    assert (table["reads"] - table["kallisto"]).abs().max() < 0.01

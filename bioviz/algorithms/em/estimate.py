@@ -121,7 +121,8 @@ def estimate_abundance(
     checks.one_of(start_is, "start_is", ("read_share", "molecule_share"))
     checks.whole(iterations, "iterations", 0, 100_000)
     p = checked_problem(compatibility, lengths, counts, start)
-    history, likelihoods = [], []
+    history: list[Floats] = []
+    likelihoods: list[float] = []
     for share in islice(shares(p.compatible, p.lengths, p.counts, p.start, start_is), iterations + 1):
         progress.report("Running EM", len(history), iterations)
         history.append(share)

@@ -56,7 +56,10 @@ class Explainer:
 
     def _z(self, step: Iteration, read: int, isoform: int) -> Explanation:
         p, theta = self.result.problem, self.theta(step)
-        name, sources = f"z({p.reads[read]}, {p.isoforms[isoform]})", np.flatnonzero(p.compatible[read])
+        name, sources = (
+            f"z({p.reads[read]}, {p.isoforms[isoform]})",
+            np.flatnonzero(p.compatible[read]).tolist(),
+        )
         if isoform not in sources:
             return Explanation(name, "", "", 0, note="This read is not compatible with this isoform.")
         inputs = [key("given", THETA, source) for source in sources]

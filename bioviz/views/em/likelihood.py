@@ -74,7 +74,13 @@ def _simplex(result: Abundance, path: Any, numbers: Any) -> Panel:
     values[inside] = _surface(result, theta[inside])
     names = [f"all {shorten(name)}" for name in result.problem.isoforms]
     labels = text(
-        *_CORNERS.T, names, dx=[-8, 8, 0], dy=[0, 0, -12], align=["right", "left", "center"], bold=True
+        _CORNERS[:, 0],
+        _CORNERS[:, 1],
+        names,
+        dx=[-8, 8, 0],
+        dy=[0, 0, -12],
+        align=["right", "left", "center"],
+        bold=True,
     )
     return heatmap(
         "",
@@ -87,7 +93,7 @@ def _simplex(result: Abundance, path: Any, numbers: Any) -> Panel:
         over=[
             lines(*_CORNERS[[0, 1, 2, 0]].T, color=palette.INK),
             labels,
-            *_trail(*(path @ _CORNERS).T, numbers),
+            *_trail(path @ _CORNERS[:, 0], path @ _CORNERS[:, 1], numbers),
         ],
         width=320,
         height=320 * top,

@@ -21,7 +21,8 @@ def still_spec(figure: Figure, frame: int, selection: str | None = None, caption
     """With a `selection`, even an empty one, the spotlight is drawn as on the page."""
     selected, explanation = ("", None) if selection is None else figure.explained(selection, frame)
     lit = explanation.inputs if explanation else ()
-    panels, datasets = [], {}
+    panels: list[Json] = []
+    datasets: Json = {}
     for index, panel in enumerate(figure.panels):
         still = panel.at(frame)
         name = f"panel{index}_marks"

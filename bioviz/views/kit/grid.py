@@ -50,7 +50,7 @@ def grid(
     i, j = np.indices(shape).reshape(2, -1)
 
     def flat(channel: Channel, kind: type = object) -> Any:
-        array = np.asarray(channel, kind)
+        array: Any = np.asarray(channel, kind)
         return np.broadcast_to(array, array.shape[:-2] + shape).reshape(*array.shape[:-2], len(i))
 
     def written(value: Any) -> str:

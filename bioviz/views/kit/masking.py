@@ -31,6 +31,7 @@ def _masked(mark: Mark, hidden: Collection[str], asked: str) -> Mark:
         channels["text"] = np.where(is_answer, np.where(channels["key"] == asked, "?", ""), channels["text"])
     elif mark.kind == "rect" and mark.channels.get("radius", np.zeros(1)).any():  # a cell, and not a bar
         channels["color"] = np.where(is_answer, palette.NONE, channels["color"])
+        channels["stroke"] = np.where(is_answer, palette.MUTED, channels["stroke"])
     else:
         dropped |= is_answer
     return Mark(mark.kind, {name: values[~dropped] for name, values in channels.items()})

@@ -11,7 +11,7 @@ THEMES = {
     "light": {INK: "#1c2430", MUTED: "#667080", FAINT: "#dfe3e9", PAPER: "#ffffff"},
     "dark": {INK: "#eef1f5", MUTED: "#a0a9b8", FAINT: "#3a3d44", PAPER: "#161616"},
 }
-SELECTED, LIT = "#d81b60", "#f09000"
+SELECTED, LIT = "#e5306f", "#f09000"
 
 BLUE, ORANGE, GREEN, RED, PINK, SKY, YELLOW = (
     "#1f7fc0", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#c9bb1e",

@@ -20,6 +20,13 @@ Json = dict[str, Any]
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 MONO = "Liberation Mono, Menlo, Consolas, monospace"
 _POSITIONS = ("x", "y", "x2", "y2")
+_FIXED_STYLE: dict[str, Json] = {
+    "point": {"filled": True},
+    "line": {"strokeJoin": "round"},
+    "area": {"orient": "vertical"},
+    "text": {"baseline": "middle"},
+    "image": {"aspect": False, "smooth": False},
+}
 
 
 @dataclass
@@ -82,7 +89,7 @@ def panel_spec(panel: Panel, values: Values, name: str, selected: str = "", lit:
     if panel.legend:
         layers.append(_legend_layer(panel.legend, values))
     x, y = panel.domains()
-    title = {"text": values.plain("title", panel.title)}
+    title = {"text": values.plain("title", panel.title or " ")}
     if panel.subtitle:
         title["subtitle"] = values.plain("subtitle", panel.subtitle)
     return {
@@ -175,13 +182,6 @@ def _layer(mark: Mark, clip: bool, selected: str, lit: str) -> Json:
         | {name: f"datum.{name}" for name in ("text", "align", "dx", "dy", "angle")},
         "image": {"url": "datum.url"},
     }[mark.kind] | {"opacity": "datum.opacity" if "opacity" in mark.channels else "1"}
-    fixed: Json = {
-        "point": {"filled": True},
-        "line": {"strokeJoin": "round"},
-        "area": {"orient": "vertical"},
-        "text": {"baseline": "middle"},
-        "image": {"aspect": False, "smooth": False},
-    }.get(mark.kind, {})
     encoding: Json = {name: {"field": name} for name in _POSITIONS if name in mark.channels}
     if "group" in mark.channels:
         encoding["detail"] = {"field": "group", "type": "nominal"}
@@ -192,7 +192,7 @@ def _layer(mark: Mark, clip: bool, selected: str, lit: str) -> Json:
         "type": mark.kind,
         "clip": clip and mark.kind != "text",
         "aria": False,
-        **fixed,
+        **_FIXED_STYLE.get(mark.kind, {}),
         **expressions,
     }
     return {"transform": transform, "mark": definition, "encoding": encoding}
