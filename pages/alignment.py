@@ -139,7 +139,7 @@ def questions(s: Settings) -> list[Question]:
 
 EXAMPLES = [
     Example("gattaca", CLASSROOM, "Two short sequences", "Global alignment with linear gaps."),
-    Example("local", CLASSROOM, "Local, with BLOSUM50", "Two short proteins that share one stretch.", {
+    Example("local", CLASSROOM, "Local alignment", "Two short proteins that share one stretch.", {
         "a": "PAWHEAE", "b": "HEAGAWGHEE", "mode": "local", "matrix": "BLOSUM50", "gap_open": -8,
     }),
     Example("affine", CLASSROOM, "Affine gaps", "Opening a gap costs more than extending it.", {

@@ -40,7 +40,12 @@ def is_simulated(s: Settings) -> bool:
 
 
 def text_of(s: Settings) -> str:
-    return s.genome[s.record] if has_genome(s) else s.text.strip("\r\n")
+    if has_genome(s):
+        return s.genome[s.record]
+    if s.text.startswith(">") and "\n" in s.text:
+        message = "This text looks like FASTA. Give it as the sequence file, in the Data tab."
+        raise bv.InputError(message, field="text")
+    return s.text.strip("\r\n")
 
 
 def like_the_text(s: Settings, typed: str) -> str:
@@ -55,7 +60,7 @@ def tree(s: Settings) -> SuffixTree:
 
 @stage
 def is_dna(s: Settings) -> bool:
-    return not is_simulated(s) or (has_genome(s) and not text_of(s).strip("ACGTUNRYKMSWBDHV"))
+    return not is_simulated(s) or (len(text_of(s)) >= 30 and not text_of(s).upper().strip("ACGTUNRYKMSWBDHV"))
 
 
 @stage
@@ -112,10 +117,10 @@ EXAMPLES = [
     }),
     Example("lambda", REAL, "Lambda phage", "48,502 bases. The reads are simulated from it.", {
         "genome": Builtin("lambda_phage"), "pattern": "GAATTC", "second": "TTTTGGGCGGCGACCTCGCGGGAAAA",
-        "tab": "search",
+        "letters": 12, "tab": "search",
     }),
-    Example("repeat", FAILURE, "A repeat longer than the reads", "A simulated genome with 300 bases twice.", {
-        "genome": Builtin("suffix_tree.genome_with_repeat"), "position": 720, "tab": "reads",
+    Example("repeat", FAILURE, "A long repeat", "Simulated: 300 bases stand twice, longer than a read.", {
+        "genome": Builtin("suffix_tree.genome_with_repeat"), "letters": 12, "position": 720, "tab": "reads",
     }),
     Example("one_letter", FAILURE, "One letter over and over", "The plain method's worst case.", {
         "text": "AAAAAAAAAA", "pattern": "AAA", "tab": "by_suffix",
@@ -123,7 +128,7 @@ EXAMPLES = [
 ]  # fmt: skip
 
 CONTROLS = [
-    Slider("letters", "Letters drawn", 12, 1, views.MOST_LETTERS, tabs=BUILDING,
+    Slider("letters", "Letters drawn", views.MOST_LETTERS, 1, views.MOST_LETTERS, tabs=BUILDING,
            within=lambda s: (1, len(text_of(s)))),
     Text("pattern", "Pattern", "CAT", tabs=["search"]),
     Choice("find", "Find the longest", "repeat", {"repeat": "repeat", "common": "common substring"},

@@ -51,6 +51,11 @@ def test_a_search_says_where_it_ended(text, pattern, said):
     assert said in figure(tab="search", text=text, pattern=pattern).summary
 
 
+def test_a_header_is_not_taken_for_text():
+    with pytest.raises(bv.InputError, match="looks like FASTA"):
+        figure(text=">name\nACGT")
+
+
 def test_a_genome_draws_only_the_visited_part():
     shown = figure(example="lambda", pattern="gaattc")
     assert "21,226; 26,104; 31,747; 39,168; 44,972. The tree took 6 steps" in shown.summary

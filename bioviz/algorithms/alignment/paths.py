@@ -59,6 +59,7 @@ def _reachable(tables: Tables, ends: list[Cell]) -> set[Cell]:
     seen, waiting = set(ends), list(ends)
     while waiting:
         limits.TIED_CELLS.check(len(seen))
+        progress.report("Following the arrows", len(seen), limits.TIED_CELLS.most)
         new = [source for source in tables.sources(waiting.pop()) if source not in seen]
         seen.update(new)
         waiting += new

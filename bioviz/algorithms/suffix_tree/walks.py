@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bioviz.algorithms.suffix_tree.ukkonen import NONE, Codes, Records, child_of
-from bioviz.core import progress
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
+
+LONGEST_SCAN = 10**9  # comparisons after which the plain scan is given up
 
 
 class LeafOrder(NamedTuple):
@@ -54,12 +55,15 @@ def order_leaves(nodes: Records, root: int) -> LeafOrder:
     return LeafOrder(suffix_array, first, last, parent)
 
 
+@kernel
 def scan_comparisons(text: Codes, pattern: Codes) -> int:
     """The letters that a plain scan compares: at every start, it reads on until the first mismatch."""
-    starts = np.arange(len(text) - len(pattern) + 1, dtype=np.int32)
     comparisons = 0
-    for offset, letter in enumerate(pattern):
-        progress.report("Scanning the text", offset, len(pattern))
-        comparisons += len(starts)
-        starts = starts[text[offset:][starts] == letter]
+    for start in range(len(text) - len(pattern) + 1):
+        for k in range(len(pattern)):
+            comparisons += 1
+            if text[start + k] != pattern[k]:
+                break
+        if comparisons >= LONGEST_SCAN:
+            return LONGEST_SCAN
     return comparisons

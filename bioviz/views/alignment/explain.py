@@ -54,7 +54,7 @@ def cell(result: Alignment, name: str, i: int, j: int, decimals: int) -> Explana
         )
         inputs.append(key("F" if name == "F" else NAMES[option], i - up, j - back))
     floor = ", 0" if result.mode == "local" and name in "FM" else ""
-    said = f"s = s({x},{y}) = {number(pair, decimals)}. " if name in "FM" else ""
+    said = f"Here s({x},{y}) = {number(pair, decimals)}. " if name in "FM" else ""
     formula = _FORMULAS[name].replace("open", "open + extend" if scoring.gap_formula == "blast" else "open")
     worked = f"max({', '.join(parts)}{floor})"
     winners = [MOVES[t] if name == "F" else NAMES[t] for t in winning(result, name, i, j, here.tolist())]

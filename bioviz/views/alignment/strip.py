@@ -68,6 +68,9 @@ class Strip:
             text(x, y + font * 1.2, [self.columns.bottom[k] for k in shown], **letters),
             text(x, y + font * 2.7, scores, size=13, **common),
             text(0, [bottom], [total], size=16, align="left", bold=True, key=self.name, since=frames[-1]),
+            text(
+                0, [12], ["comes with the traceback"], color=palette.MUTED, align="left", until=frames.min()
+            ),
         ]
         part = f"Columns {first + 1:,} to {first + len(shown):,} of {len(self.columns):,}"
         subtitle = part if len(shown) < len(self.columns) else ""

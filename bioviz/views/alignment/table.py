@@ -105,7 +105,11 @@ def _cells(result: Alignment, rows: range, columns: range, around: int, decimals
     names = NAMES if result.scoring.is_affine else "F"
     scores = result.scores(slice(rows.start, rows.stop), slice(columns.start, columns.stop))
     across, size = _arrangement(len(names), len(rows), len(columns))
-    grids = [_grid(result, name, scores, rows, columns, since, traced, size, decimals) for name in names]
+    draw = partial(_grid, result, scores, rows, columns, since, traced, decimals)
+    grids = [draw(name, size) for name in names]
+    lowest = min(panel.height for panel in grids)
+    if any(panel.height > lowest for panel in grids):  # one size of type for all, so that the rows line up
+        grids = [draw(name, (size[0], lowest)) for name in names]
     room = 880 - sum(panel.width + 25 for panel in grids[len(grids) // across * across :])
     column_since = [traced.get(cell, last) for cell in result.columns.path[1:]] + [last]
     lines_of_text = 3 if room < 800 and fits(result) else 1
@@ -116,15 +120,13 @@ def _cells(result: Alignment, rows: range, columns: range, around: int, decimals
     def cell_key(cell: Cell) -> str:
         return key(NAMES[cell.table] if len(names) == 3 else "F", cell.i, cell.j)
 
-    captions = [
-        "The edges: a prefix against nothing." if fits(result) else "The window, before it is filled."
-    ]
+    captions = ["The edges: a prefix against nothing." if fits(result) else "The window, still empty."]
+    focus = [key(names[0], rows.start, columns.start)]
     for i, j in filled:
-        captions.append(
-            _filling(result, i, j, scores[i - rows.start, :, j - columns.start].tolist(), decimals)
-        )
-    corner = key(names[0], rows.start, columns.start)
-    focus = [corner, *(key(names[0], *cell) for cell in filled), *map(cell_key, path)]
+        here = scores[i - rows.start, :, j - columns.start]
+        captions.append(_filling(result, i, j, here.tolist(), decimals))
+        focus.append(cell_key(Cell(i, j, int(here.argmax()))))
+    focus += map(cell_key, path)
     focus.append(cell_key(path[0]) if path else focus[-1])
     tags = ["The letters beside an arrow name the tables that it leads to."] if len(names) == 3 else []
     ties = f" {_ties(result.optimal_count)}" if fits(result) and len(result.columns) else ""
@@ -144,7 +146,7 @@ def _arrangement(tables: int, rows: int, columns: int) -> tuple[int, tuple[int, 
     if tables == 1:
         return (2, (600, 330)) if columns <= 11 and rows <= 10 else (1, (860, max(240, 31 * rows)))
     if columns <= 3:
-        return 4, (190, 330)
+        return 4, (200, 330)
     return (3, (285, max(235, 29 * rows))) if columns <= 5 else (2, (430, 33 * rows + 30))
 
 
@@ -158,14 +160,14 @@ def _ties(optima: int) -> str:
 
 def _grid(
     result: Alignment,
-    name: str,
     scores: Floats,
     rows: range,
     columns: range,
     since: Any,
     traced: dict[Cell, int],
-    size: tuple[int, int],
     decimals: int,
+    name: str,
+    size: tuple[float, float],
 ) -> Panel:
     first, pointers, tags = (rows.start, columns.start), [], []
     for (r, i), (c, j) in product(enumerate(rows), enumerate(columns)):

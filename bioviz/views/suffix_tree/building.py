@@ -41,18 +41,17 @@ class Extension(NamedTuple):
     fork: int
 
 
-def _opening(tree: SuffixTree, letters: int | None) -> tuple[SuffixTree, list[str]]:
+def _opening(tree: SuffixTree, letters: int | None) -> tuple[SuffixTree, str, list[str]]:
     """The tree of as many letters as can be drawn. Ukkonen's phases up to there are the same."""
     letters = MOST_LETTERS if letters is None else checks.whole(letters, "letters", 1, MOST_LETTERS)
     part = tree if letters >= len(tree.text) and tree.second is None else SuffixTree(tree.text[:letters])
     notes = [f"{part.marked_text[-1]} marks the end, so that no suffix is a prefix of another."]
-    if part is not tree:
-        notes.append(f"Drawn for the first {count(len(part.text), 'letter')} of {len(tree.text):,}.")
-    return part, notes
+    subtitle = "" if part is tree else f"The first {count(len(part.text), 'letter')} of {len(tree.text):,}"
+    return part, subtitle, notes
 
 
 def ukkonen(result: SuffixTree, *, letters: int | None = None) -> Figure:
-    tree, notes = _opening(result, letters)
+    tree, subtitle, notes = _opening(result, letters)
     drawing, log = Drawing(tree, 720), [Extension(*entry) for entry in tree.extensions.tolist()]
     phase, suffix, _, _, fork = np.array(log).T[:, :, None]
     places = np.arange(tree.root)
@@ -80,7 +79,11 @@ def ukkonen(result: SuffixTree, *, letters: int | None = None) -> Figure:
 
     captions = [_caption(tree, entry, before) for entry, before in zip(log, [None, *log], strict=False)]
     return Figure(
-        [drawing.panel("Ukkonen's construction, one letter a phase", marks, legend=legend)],
+        [
+            drawing.panel(
+                "Ukkonen's construction, one letter a phase", marks, legend=legend, subtitle=subtitle
+            )
+        ],
         steps=Steps(captions, np.arange(1, len(log) + 1)),
         explain=explain,
         focus="active",
@@ -146,7 +149,7 @@ def _explain(tree: SuffixTree, mark_key: str) -> Explanation | None:
 
 def by_suffix(result: SuffixTree, *, letters: int | None = None) -> Figure:
     """Ukkonen makes the leaves in the order of their suffixes, so its tree also tells the plain story."""
-    tree, notes = _opening(result, letters)
+    tree, subtitle, notes = _opening(result, letters)
     drawing, leaves = Drawing(tree), np.arange(tree.root)
     shared = tree.nodes["depth"][drawing.forks].tolist()
     walks = [drawing.walk(j, depth, np.full(depth, j)).channels for j, depth in enumerate(shared)]
@@ -166,7 +169,13 @@ def by_suffix(result: SuffixTree, *, letters: int | None = None) -> Figure:
         for j, depth in enumerate(shared)
     ]
     return Figure(
-        [drawing.panel("Each suffix walks down from the root, and branches off where it is new", marks)],
+        [
+            drawing.panel(
+                "Each suffix walks down from the root, and branches off where it is new",
+                marks,
+                subtitle=subtitle,
+            )
+        ],
         steps=Steps(captions, leaves + 1, focus=keys("node", leaves).tolist()),
         explain=lambda mark_key, _: _explain(tree, mark_key),
         summary=f"Starting each suffix at the root reads {count(sum(shared) + tree.root, 'letter')}, "

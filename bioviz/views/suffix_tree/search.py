@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.suffix_tree import Search, SuffixTree
+from bioviz.algorithms.suffix_tree.walks import LONGEST_SCAN
 from bioviz.views.kit import (
     Boxes,
     Explanation,
@@ -72,9 +73,11 @@ def search(result: Search) -> Figure:
     def table(_frame: int) -> pd.DataFrame:
         return pd.DataFrame({"position": positions + 1 if tree.second is None else _places(result, None)})
 
-    sampled = (
-        [f"{_MOST_MARKED} of the places are marked, evenly sampled."] if len(positions) > _MOST_MARKED else []
-    )
+    caveats = {
+        f"Of {len(tree.nodes):,} nodes, only those visited are drawn.": not fits(tree),
+        f"{_MOST_MARKED} of the places are marked, evenly sampled.": len(positions) > _MOST_MARKED,
+        f"The plain scan was given up after {LONGEST_SCAN:,} steps.": result.scan_steps == LONGEST_SCAN,
+    }
     return Figure(
         panels,
         columns=1,
@@ -83,10 +86,7 @@ def search(result: Search) -> Figure:
         focus="steps",
         summary=f"{_outcome(result)} The tree took {count(result.steps, 'step')}, and a plain scan "
         f"{result.scan_steps:,}.",
-        notes=[
-            *sampled,
-            *([] if fits(tree) else [f"Of {len(tree.nodes):,} nodes, only those visited are drawn."]),
-        ],
+        notes=[caveat for caveat, holds in caveats.items() if holds],
         sheets=[Sheet("Occurrences", table)],
     )
 
