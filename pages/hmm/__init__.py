@@ -31,7 +31,8 @@ def chain(s: Settings) -> Figure:
 
 def typed_path(s: Settings) -> Figure:
     label = "Your path" if s.path.strip() else "Posterior decoding"
-    return views.scored(run.typed_path(s), best=run.best_scored(s), label=label, **table(s))
+    best = run.best_scored(s)
+    return views.scored(run.typed_path(s), best=best, label=label, **table(s))
 
 
 def posterior(s: Settings) -> Figure:
@@ -86,7 +87,6 @@ LESSON = Lesson(
         Tab("odds", "Which model?", odds),
     ],
     actions=[
-        Action("Normalise the rows", lambda _: {"normalize": True}, when=run.needs_normalising),
         Action("Go to the next switch", next_switch, tabs=["viterbi", "path", "sums"], when=is_long),
         Action("Use the trained model", use_trained, tabs=["training"]),
         Action("Use this sample as the sequence", decode_sample, tabs=["sample"]),

@@ -50,6 +50,7 @@ CONTROLS = [
         {"probability": "P", "log2": "log₂ P", "ln": "ln P"},
         tabs=WITH_SEQUENCE,
     ),
+    Toggle("normalize", "Normalise the rows", False, when=lambda s: s.normalize or run.needs_normalising(s)),
     Text(
         "path",
         "Path",
@@ -111,5 +112,4 @@ CONTROLS = [
         more=True,
         help="A plain Markov chain has no emissions: its states are the symbols.",
     ),
-    Toggle("normalize", "Divide each row by its sum", False, more=True),
 ]

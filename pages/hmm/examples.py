@@ -129,6 +129,7 @@ EXAMPLES = [
         {
             "transition": "from H L\nstart 0.5 0.5\nH 0.6 0.4\nL 0.4 0.6",
             "sequence": "GGAGAA",
+            "select": "V:1:4",
         },
     ),
     Example(

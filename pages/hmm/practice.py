@@ -1,6 +1,5 @@
 """A Viterbi table of two states and four letters, to fill with a pencil."""
 
-from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,10 +25,11 @@ def problem(rng: np.random.Generator) -> dict[str, Any]:
 
 
 def statement(s: Settings) -> str:
-    left = ["Transitions, row to column", *s.transition.to_string(index_names=False).splitlines()]
-    right = ["Emissions", *s.emission.to_string(index_names=False).splitlines()]
-    tables = "\n".join(f"{a:30}{b}".rstrip() for a, b in zip_longest(left, right, fillvalue=""))
-    return f"Fill the Viterbi table of {s.sequence[s.record]}, then trace the best path back.\n\n{tables}"
+    transition, emission = (table.to_string(index_names=False) for table in (s.transition, s.emission))
+    return (
+        f"Fill the Viterbi table of {s.sequence[s.record]}, then trace the best path back.\n\n"
+        f"Transitions, from row to column\n{transition}\n\nEmissions\n{emission}"
+    )
 
 
 def questions(_: Settings) -> list[Question]:

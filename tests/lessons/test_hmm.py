@@ -1,5 +1,7 @@
+import gc
 import math
 import re
+import weakref
 
 import numpy as np
 import pytest
@@ -108,9 +110,11 @@ def test_a_row_that_does_not_sum_to_one_can_be_normalised():
     with pytest.raises(bv.InputError, match=r"of H sum to 0\.99") as raised:
         view(emission=emission).packed()
     assert raised.value.field == "emission"
-    mended = act("Normalise the rows", emission=emission)
+    offer = LESSON.by_key["normalize"].when
+    assert holds(offer, view(emission=emission).settings)
+    mended = view(emission=emission, normalize=True)
     assert [mended.figure.explain(f"e:0:{x}", 0).value for x in (0, 3)] == [pytest.approx(1 / 3), 0]
-    assert not holds(LESSON.actions[0].when, view().settings)
+    assert not holds(offer, view().settings)
 
 
 @pytest.mark.parametrize(
@@ -207,3 +211,18 @@ def test_every_result_has_figures_that_need_no_options():
     assert {type(result) for result in results} == set(FIGURES)
     for result in results:
         assert all(draw(result).summary for draw in FIGURES[type(result)].values())
+
+
+@pytest.mark.parametrize("method", ["viterbi", "posterior", "baum_welch"])
+def test_a_figure_lets_go_of_its_tables_without_the_garbage_collector(method):
+    model = bv.HMM("HL", "ACGT", [1, 1], np.ones((2, 2)), [[1, 2, 2, 1], [2, 1, 1, 2]], normalize=True)
+    result = getattr(model, method)("GGCATGAA" * 1000)
+    alive = weakref.ref(result)
+    gc.disable()
+    try:
+        for draw in FIGURES[type(result)].values():
+            draw(result)
+        del result
+        assert alive() is None
+    finally:
+        gc.enable()

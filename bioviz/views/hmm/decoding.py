@@ -24,19 +24,19 @@ def decoding(
     names, region = model.regions
     w = Window.at(0, model, result.symbols)
     track = Track(w)
-    bins = [slice(*ends) for ends in zip(track.edges[:-1], track.edges[1:], strict=True)]
-    by_state = np.array([np.ones(rows.stop - rows.start) @ result.window(rows) for rows in bins])
+    bins = track.bins
+    by_state = np.array([np.ones(rows.stop - rows.start) @ result.window(rows) for rows in bins.slices])
     totals = (np.arange(len(names))[:, None] == region) @ by_state.T
-    means = totals / track.sizes
+    means = totals / bins.sizes
 
     def explain(g: int, b: int) -> Explanation:
-        if track.sizes[b] == 1:
+        if bins.sizes[b] == 1:
             return explain_posterior(
-                result, w, np.flatnonzero(region == g), names[g], track.edges[b], decimals
+                result, w, np.flatnonzero(region == g), names[g], bins.edges[b], decimals
             )
-        worked = f"{number(totals[g, b], decimals)} ÷ {track.sizes[b]:,}"
+        worked = f"{number(totals[g, b], decimals)} ÷ {bins.sizes[b]:,}"
         return Explanation(
-            f"Mean P({names[g]} | x), {track.bin_name(b)}", "Σ posterior ÷ positions", worked, means[g, b]
+            f"Mean P({names[g]} | x), {bins.name(b)}", "Σ posterior ÷ positions", worked, means[g, b]
         )
 
     track.add_gc(44)
@@ -63,11 +63,11 @@ def decoding(
     notes = [
         "Posterior decoding takes the likeliest state at each position; a tie goes to the one listed first."
     ]
-    if track.sizes.max() > 1:
-        notes.append(f"The curves are means over bins of up to {track.sizes.max():,} positions.")
+    if bins.sizes.max() > 1:
+        notes.append(f"The curves are means over bins of up to {bins.sizes.max():,} positions.")
     if len(means) > _MOST_CURVES:
         notes.append(f"The first {len(shown)} states have curves.")
-    table = pd.DataFrame(means.T, pd.Index(track.edges[:-1] + 1, name="from position"), list(names))
+    table = pd.DataFrame(means.T, pd.Index(bins.edges[:-1] + 1, name="from position"), list(names))
     panel = track.panel(
         "How likely each state is, given the whole sequence",
         marks_window=False,
@@ -79,7 +79,7 @@ def decoding(
         explain=lambda mark, _: track.explain(mark),
         focus=points[0, abs(means[0] - 0.5).argmin()],
         summary=" ".join(summary),
-        notes=notes + track.notes,
+        notes=notes + track.notes[:1],
         sheets=[Sheet("Segments of posterior decoding", lambda _: runs_table(model, result.path))],
     )
 

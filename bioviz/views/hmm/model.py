@@ -108,7 +108,7 @@ def _table(
 ) -> Panel:
     def write(p: float) -> str:
         """Training drives some probabilities towards 0, and their digits would crowd out the rest."""
-        return number(p, 0 if p < 1e-5 and len(frames) > 1 else decimals)
+        return number(p, min(decimals, 0 if p < 1e-4 else 2) if p < 0.01 and len(frames) > 1 else decimals)
 
     def table(frame: int) -> pd.DataFrame:
         return pd.DataFrame(frames[min(frame, len(frames) - 1)], list(rows), list(columns))

@@ -130,7 +130,7 @@ def odds(
     else:
         verdict = f"the sequence is {from_log(abs(result.log_odds), decimals)} times as likely under {winner}"
     logs = " − ".join(f"({written.write(value)})" for value in result.log_probabilities)
-    ends = track.edges[1:] - 1
+    ends = track.bins.edges[1:] - 1
     curve = pd.DataFrame(
         {f"log odds ({unit})": written.value(rivals.total(ends))}, pd.Index(ends + 1, name="position")
     )
@@ -192,9 +192,10 @@ class _Rivals:
 
     def track(self, annotation: Spans) -> Track:
         track, unit = Track(self.w), UNITS[self.scale.kind]
-        ends = track.edges[1:] - 1
+        bins = track.bins
+        ends = bins.edges[1:] - 1
         totals = self.scale.value(self.total(ends))
-        is_binned = track.sizes.min() >= 20 and np.isfinite(totals).all()
+        is_binned = bins.sizes.min() >= 20 and np.isfinite(totals).all()
         track.add_curves(
             totals[None],
             _ticks(totals, unit),
@@ -206,16 +207,16 @@ class _Rivals:
             gains = np.diff(totals, prepend=0)
 
             def explain(_: int, b: int) -> Explanation:
-                worked = f"{number(gains[b], self.scale.decimals)} ÷ {track.sizes[b]:,}"
+                worked = f"{number(gains[b], self.scale.decimals)} ÷ {bins.sizes[b]:,}"
                 return Explanation(
-                    f"Log odds a symbol, {track.bin_name(b)}",
+                    f"Log odds a symbol, {bins.name(b)}",
                     f"{unit} gained ÷ positions",
                     worked,
-                    gains[b] / track.sizes[b],
+                    gains[b] / bins.sizes[b],
                 )
 
             track.add_curves(
-                (gains / track.sizes)[None], _ticks(gains / track.sizes, "/ symbol"), 56, explain, palette.RED
+                (gains / bins.sizes)[None], _ticks(gains / bins.sizes, "/ symbol"), 56, explain, palette.RED
             )
         track.add_annotation(annotation)
         return track

@@ -64,7 +64,7 @@ def scored(
 
     captions = [_caption(result, w, i) for i in w.positions]
     chance = written.states("P(x, path)", result.log_probability)
-    summary = f"{label}, {short_path(result.path, result.model)}, has {chance}."
+    summary = f"{_named(label, result)} has {chance}."
     return Figure(
         panels,
         columns=1,
@@ -81,6 +81,12 @@ def scored(
 def _caption(result: ScoredPath, w: Window, i: int) -> str:
     emits = "" if isinstance(result.model, MarkovChain) else f", and emit {w.symbol(i)}"
     return f"Position {i + 1:,}: {'move to' if i else 'start in'} {w.state(result.path[i])}{emits}."
+
+
+def _named(label: str, result: ScoredPath) -> str:
+    return (
+        f"{label}, {short_path(result.path, result.model)}," if len(result.path) <= _STRIP_LETTERS else label
+    )
 
 
 def _before(result: ScoredPath, i: int) -> int:
@@ -102,9 +108,7 @@ def _verdict(result: ScoredPath, best: ScoredPath | None, decimals: int) -> str:
     gap = best.log_probability - result.log_probability
     if gap <= 1e-12 * abs(best.log_probability):
         return "No path is better."
-    return (
-        f"The best path, {short_path(best.path, best.model)}, is {from_log(gap, decimals)} times as likely."
-    )
+    return f"{_named('The best path', best)} is {from_log(gap, decimals)} times as likely."
 
 
 def _factors(name: str, result: ScoredPath, title: str, w: Window, scale: Scale, differs: Any) -> Panel:

@@ -1,6 +1,7 @@
 """Lanes of bars and curves along a whole sequence, as in a genome browser."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -48,28 +49,38 @@ def runs_table(model: HMM, path: Codes) -> pd.DataFrame:
     return pd.DataFrame({"first": starts + 1, "last": stops, "length": stops - starts, "state": names})
 
 
+def span(start: int, stop: int) -> str:
+    return f"position {stop:,}" if stop == start + 1 else f"positions {start + 1:,} to {stop:,}"
+
+
+class Bins:
+    """The sequence in nearly equal parts; a short one has a bin for each position."""
+
+    def __init__(self, length: int) -> None:
+        self.edges = np.linspace(0, length, min(length, _BINS) + 1).round().astype(int)
+        self.sizes = np.diff(self.edges)
+        self.middles = (self.edges[:-1] + 1 + self.edges[1:]) / 2
+        self.slices = [slice(*ends) for ends in pairwise(self.edges.tolist())]
+
+    def name(self, b: int) -> str:
+        return span(self.edges[b], self.edges[b + 1])
+
+
 class Track:
-    """Lanes are added from the top down, and y is in pixels. A mark's key is track:lane:row:item."""
+    """Lanes are added from the top down, and y is in pixels. A mark's key is track:lane:row:item.
+
+    A lane's `explain` must not refer to its track: that cycle would keep a huge result in memory.
+    """
 
     def __init__(self, window: Window) -> None:
         self.window, self.model, self.length = window, window.model, len(window.symbols)
-        self.edges = np.linspace(0, self.length, min(self.length, _BINS) + 1).round().astype(int)
-        self.sizes = np.diff(self.edges)
-        self.middles = (self.edges[:-1] + 1 + self.edges[1:]) / 2
+        self.bins = Bins(self.length)
+        self.segments = 0  # in the path that was added last
         self.marks: list[Mark] = []
         self.notes: list[str] = []
         self._ticks: dict[float, str] = {}
         self._lanes: list[Explain] = []
         self._top = 6.0
-
-    def span(self, start: int, stop: int) -> str:
-        return f"position {stop:,}" if stop == start + 1 else f"positions {start + 1:,} to {stop:,}"
-
-    def bin_name(self, b: int) -> str:
-        return self.span(self.edges[b], self.edges[b + 1])
-
-    def counts(self, hits: Any) -> Ints:
-        return np.array([np.count_nonzero(part) for part in np.split(hits, self.edges[1:-1])])
 
     def add_curves(
         self,
@@ -86,7 +97,7 @@ class Track:
             return self._top + height * (high - value) / (high - low)
 
         curve, b = np.indices(values.shape).reshape(2, -1)
-        x, y, color = self.middles[b], place(values.ravel()), np.broadcast_to(colors, len(values))[curve]
+        x, y, color = self.bins.middles[b], place(values.ravel()), np.broadcast_to(colors, len(values))[curve]
         is_short = self.length <= _MOST_LETTERS
         guides, point_keys = place(np.array(list(ticks))), keys("track", len(self._lanes), curve, b)
         self.marks += [
@@ -105,12 +116,13 @@ class Track:
         alphabet, symbols = self.model.alphabet, self.window.symbols
         if self.length < 20 * _BINS or not {"C", "G"} < set(alphabet) <= set("ACGTUN"):
             return
-        gc = self.counts((symbols == alphabet.index("C")) | (symbols == alphabet.index("G")))
-        shares = gc / self.sizes
+        bins, is_gc = self.bins, (symbols == alphabet.index("C")) | (symbols == alphabet.index("G"))
+        gc = np.array([np.count_nonzero(is_gc[rows]) for rows in bins.slices])
+        shares = gc / bins.sizes
 
         def explain(_: int, b: int) -> Explanation:
-            name = f"GC share of {self.bin_name(b)}"
-            return Explanation(name, "(G + C) ÷ letters", f"{gc[b]:,} ÷ {self.sizes[b]:,}", shares[b])
+            name = f"GC share of {bins.name(b)}"
+            return Explanation(name, "(G + C) ÷ letters", f"{gc[b]:,} ÷ {bins.sizes[b]:,}", shares[b])
 
         ends = np.floor(shares.min() * 10) / 10, np.floor(shares.max() * 10 + 1) / 10
         self.add_curves(shares[None], {end: f"GC {end:.0%}" for end in ends}, height, explain, palette.MUTED)
@@ -122,17 +134,15 @@ class Track:
         self.segments = len(starts)
         inside = stops - starts
         if len(starts) > _MOST_BARS:
-            where = np.split(self.model.regions[1][path], self.edges[1:-1])
+            where = (self.model.regions[1][path[rows]] for rows in self.bins.slices)
             visits = np.array([np.bincount(part, minlength=len(names)) for part in where])
             visits[visits < np.sort(visits)[:, -min(_MOST_NAMED, len(names))][:, None]] = 0
             b, region = np.nonzero(visits)
-            starts, stops, inside = self.edges[b], self.edges[b + 1], visits[b, region]
-            self.notes.append(
-                f"{label}: too many segments to draw, so shading gives each state's share of a bin."
-            )
+            starts, stops, inside = self.bins.edges[b], self.bins.edges[b + 1], visits[b, region]
+            self.notes.append("Where there are too many segments to draw, shading gives shares of each bin.")
 
         def explain(_: int, j: int) -> Explanation:
-            name, size = f"{label}, {self.span(starts[j], stops[j])}", stops[j] - starts[j]
+            name, size = f"{label}, {span(starts[j], stops[j])}", stops[j] - starts[j]
             if inside[j] == size:
                 return Explanation(name, "", f"{count(size, 'position')} in a row", names[region[j]])
             formula = f"positions in {names[region[j]]} ÷ positions"
@@ -153,7 +163,7 @@ class Track:
             return
 
         def explain(_: int, j: int) -> Explanation:
-            return Explanation(f"Annotation, {self.span(*spans[j])}", "", "", "as given with the sequence")
+            return Explanation(f"Annotation, {span(*spans[j])}", "", "", "as given with the sequence")
 
         starts, stops = np.array(spans).T
         self._ticks[self._top + _ROW / 2] = "Annotated"

@@ -36,6 +36,9 @@ def training(result: Training, *, scale: str = "ln", decimals: int = 4) -> Figur
         height=120,
     )
 
+    k, symbols = result.model.emission.shape
+    share = float(np.clip(860 * k / (k + symbols), 300, 600))
+
     def explain(mark_key: str, frame: int) -> Explanation | None:
         match parse(mark_key):
             case "L", _, t:
@@ -49,7 +52,7 @@ def training(result: Training, *, scale: str = "ln", decimals: int = 4) -> Figur
         for t in numbers
     ]
     return Figure(
-        [transition_table(models, decimals, 500), emission_table(models, decimals, 360), curve],
+        [transition_table(models, decimals, share), emission_table(models, decimals, 860 - share), curve],
         columns=2,
         steps=Steps(captions, numbers),
         explain=explain,
