@@ -34,7 +34,7 @@ EXAMPLES = [
 
 def problem(rng: np.random.Generator) -> dict[str, object]:
     """Points on a line, so that every first distance is a whole number."""
-    places = rng.choice(25, 5, replace=False)
+    places = rng.permutation(rng.choice([2, 3, 4, 5, 6, 7, 9], 5, replace=False).cumsum())
     rows = (f"{name} {place}" for name, place in zip("ABCDE", places, strict=True))
     linkage = str(rng.choice(["single", "complete", "average"]))
     return {"table": "\n".join(["point x", *rows]), "linkage": linkage, "k": 1, "preview": False}

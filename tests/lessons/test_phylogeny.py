@@ -99,6 +99,12 @@ def test_the_newick_download_carries_the_root_and_the_support():
     assert 50 < tree.common_ancestor("Homo_sapiens", "Pan").confidence <= 100
 
 
+def test_support_names_the_smaller_side_of_an_unrooted_branch():
+    assert view(example="primates", tab="bootstrap", rooting="none").figure.summary.endswith(
+        "Homo_sapiens, Pan."
+    )
+
+
 def test_both_trees_share_one_scale():
     first, second = (panel.marks[-2].channels["x2"] for panel in view(example="primates").figure.panels[:2])
     assert first.tolist() == second.tolist()

@@ -132,7 +132,7 @@ def _matched(labels: Ints, reference: Ints) -> Ints:
 
 def _score(labels: Ints, groups: Sequence[str] | None) -> str:
     if groups is None:
-        return f"Sizes {listing(np.sort(np.bincount(labels))[::-1], 3)}"
+        return f"Largest cluster: {np.bincount(labels).max():,}"
     return f"ARI with known groups: {number(round(agreement(labels, groups).adjusted_rand, 2))}"
 
 

@@ -1,5 +1,6 @@
 """A dendrogram, coloured by its cut. Beyond a few hundred leaves, the small subtrees become blocks."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -37,7 +38,15 @@ MEANINGS = {
     "ward": "√(2 × the rise in the sum of squares)",
 }
 MOST_BRANCHES = 200
-_orders: "WeakKeyDictionary[Hierarchy, Order]" = WeakKeyDictionary()
+_kept: "WeakKeyDictionary[Hierarchy, dict[Hashable, Any]]" = WeakKeyDictionary()
+
+
+def kept_with(result: Hierarchy, name: Hashable, make: Callable[[], Any]) -> Any:
+    """For the parts of a figure that do not move with the cut. They last as long as the result."""
+    parts = _kept.setdefault(result, {})
+    if name not in parts:
+        parts[name] = make()
+    return parts[name]
 
 
 def children_of(result: Hierarchy) -> list[list[int]]:
@@ -52,9 +61,7 @@ class Cut:
 
     @cached_property
     def order(self) -> Order:
-        if self.result not in _orders:  # it outlasts the moves of the cut
-            _orders[self.result] = Order.of(children_of(self.result))
-        return _orders[self.result]
+        return kept_with(self.result, "order", lambda: Order.of(children_of(self.result)))
 
     @cached_property
     def labels(self) -> Ints:

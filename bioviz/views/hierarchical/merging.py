@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from bioviz.algorithms.hierarchical import Hierarchy
-from bioviz.views.hierarchical.dendrogram import LINKAGE_NAMES, Cut, children_of
+from bioviz.views.hierarchical.dendrogram import LINKAGE_NAMES, Cut, children_of, kept_with
 from bioviz.views.hierarchical.plane import Plane
 from bioviz.views.kit import Explanation, Figure, Mark, key, keys, lines, palette, parse, points, terms, text
 from bioviz.views.trees.branches import elbows
@@ -17,14 +17,15 @@ _HEIGHT = 270
 
 
 def history_of(result: Hierarchy, decimals: int = 4) -> History:
-    return History(result.names, children_of(result), result.stages, decimals)
+    children = kept_with(result, "children", lambda: children_of(result))
+    return History(result.names, children, result.stages, decimals)
 
 
 def merging(result: Hierarchy, *, k: int = 1, decimals: int = 4, preview: bool = True) -> Figure:
     """`preview` draws the merges still to come, faintly."""
     cut, plane, history = Cut(result, k), Plane.of(result), history_of(result, decimals)
     merges = Merges(history, result.linkage, partial(_between_points, result, history))
-    matrix = merges.matrix(350, _HEIGHT + 40, most=8)
+    matrix = kept_with(result, ("matrix", decimals), lambda: merges.matrix(350, _HEIGHT + 40, most=8))
     side = (745 - matrix.width) / 2
     tree = cut.panel(
         f"{LINKAGE_NAMES[result.linkage]} linkage",

@@ -161,7 +161,7 @@ def _panel(result: Phylogeny, drawing: Drawing, name: str, decimals: int) -> Pan
 def _residual_panel(
     results: Sequence[Phylogeny], names: Sequence[str], i: np.ndarray, j: np.ndarray
 ) -> Panel:
-    given, size = results[0].distances[i, j], 9 if len(i) < 30 else 6
+    given, size = results[0].distances[i, j], 9 if len(i) < 30 else 6 if len(i) < 200 else 4
     colors, shapes = [palette.PINK, palette.BLUE], ["square", "circle"]
     marks = [segments(0, 0, given.max(), 0, color=palette.MUTED, width=1)] + [
         points(
@@ -206,7 +206,10 @@ def _branch(result: Phylogeny, shown: Tree, node: int, decimals: int) -> Explana
 
 
 def _clade(tree: Tree, node: int, most: int = 4) -> str:
-    return listing((tree.names[taxon] for taxon in np.flatnonzero(tree.below[node])), most)
+    """The taxa below a branch; without a root, those on its smaller side."""
+    side = tree.below[node]
+    side = side if tree.rooted or side.mean() <= 0.5 else ~side
+    return listing((tree.names[taxon] for taxon in np.flatnonzero(side)), most)
 
 
 def _agreement(first: Tree, second: Tree) -> str:

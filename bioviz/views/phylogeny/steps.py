@@ -19,7 +19,7 @@ from bioviz.views.kit import (
     points,
     segments,
 )
-from bioviz.views.phylogeny.drawing import Drawing, notes_on
+from bioviz.views.phylogeny.drawing import MOST_NAMED, Drawing, notes_on
 from bioviz.views.phylogeny.joining import CRITERIA, Joins
 from bioviz.views.trees.history import History, cell
 from bioviz.views.trees.merges import Merges
@@ -120,12 +120,9 @@ def _given(history: History, a: int, b: int, value: float) -> Explanation:
 
 def _star(drawing: Drawing, history: History, until: np.ndarray) -> Mark:
     """Clusters that are not yet joined hang from one centre."""
-    nodes = np.unique(
-        [node for stage in history.stages for node in stage.clusters if node != drawing.tree.root]
-    )
-    x, y = drawing.x, drawing.y
-    timing = {"since": history.born(nodes), "until": until[nodes]}
-    return segments(x[-1], y[-1], x[nodes], y[nodes], color=palette.MUTED, dash=3, width=1, **timing)
+    x, y, since = drawing.x, drawing.y, history.born(np.arange(drawing.tree.root))
+    color = palette.MUTED if len(history.names) <= MOST_NAMED else palette.FAINT
+    return segments(x[-1], y[-1], x[:-1], y[:-1], color=color, dash=3, width=1, since=since, until=until)
 
 
 def _nodes(drawing: Drawing, history: History) -> list[Mark]:
