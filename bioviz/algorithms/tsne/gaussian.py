@@ -70,14 +70,14 @@ class Affinities:
         return (self.pick(d2, (rows, None)) + self.pick(d2, (None, columns))) / (2 * len(self))
 
     def pick(self, d2: Floats, i: tuple[Any, Any]) -> Floats:
-        """p(j|i) = exp(−d²_ij / 2σ²_i) / Σ_k exp(−d²_ik / 2σ²_i), where i runs along either axis."""
+        """p(j|i), where i runs along either axis.
+
+        Taking the nearest distance off cancels in the ratio,
+        and keeps the sum from underflowing to 0.
+        """
         with np.errstate(over="ignore"):
-            p = (self.nearest[i] - d2) * (0.5 / self.sigma2[i])
-        is_above_zero = p > -UNDERFLOW
-        np.exp(p.clip(-UNDERFLOW, None, out=p), out=p)  # in place, and clipped because underflow is slow
-        p *= is_above_zero
-        p /= self.total_weight[i]
-        return p
+            exponent = (self.nearest[i] - d2) * (0.5 / self.sigma2[i])
+        return _exp_in_place(exponent) / self.total_weight[i]
 
     def _whole(self, block: Callable[[slice], Floats], dtype: type) -> Reals:
         table: Reals = np.empty((len(self), len(self)), dtype)
@@ -165,6 +165,13 @@ def _fit_gaussians(d2: Floats, first_row: int, shared_sigma2: float, target: flo
         total, entropy, _ = gaussian(gaps, sigma2)
         fitted[0, row], fitted[1, row], fitted[2, row], fitted[3, row] = sigma2, nearest, total, entropy
     return fitted
+
+
+def _exp_in_place(x: Floats) -> Floats:
+    """numpy's exp is several times slower where it underflows, so those values are set to 0 directly."""
+    is_above_zero = x > -UNDERFLOW
+    np.exp(x.clip(-UNDERFLOW, None, out=x), out=x)
+    return np.multiply(x, is_above_zero, out=x)
 
 
 def _checked_points(points: Any) -> Floats:
