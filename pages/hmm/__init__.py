@@ -96,30 +96,30 @@ LESSON = Lesson(
     code=[
         Code(
             "Viterbi",
-            [r"V(s,i) = e(s,x_i) \max_r V(r,i-1)\, a(r,s)"],
+            [r"V_{s,i} = e_{s,x_i} \max_r V_{r,i-1}\, a_{r,s}"],
             [viterbi.viterbi, viterbi.fill, viterbi.trace_back],
         ),
         Code(
-            "One path", [r"P(x,\pi) = \prod_i a(\pi_{i-1},\pi_i)\, e(\pi_i,x_i)"], [paths.score, paths.walk]
+            "One path", [r"P(x,\pi) = \prod_i a_{\pi_{i-1},\pi_i}\, e_{\pi_i,x_i}"], [paths.score, paths.walk]
         ),
         Code(
             "Forward and backward",
             [
-                r"f(s,i) = e(s,x_i) \sum_r f(r,i-1)\, a(r,s)",
-                r"b(r,i) = \sum_s a(r,s)\, e(s,x_{i+1})\, b(s,i+1)",
+                r"f_{s,i} = e_{s,x_i} \sum_r f_{r,i-1}\, a_{r,s}",
+                r"b_{r,i} = \sum_s a_{r,s}\, e_{s,x_{i+1}}\, b_{s,i+1}",
             ],
             [forward_backward.forward_table, forward_backward.backward_table, sweep.fill_scaled],
         ),
         Code(
             "The posterior",
-            [r"P(\pi_i = s \mid x) = \frac{f(s,i)\, b(s,i)}{P(x)}"],
+            [r"P(\pi_i = s \mid x) = \frac{f_{s,i}\, b_{s,i}}{P(x)}"],
             [forward_backward.shares],
         ),
         Code(
             "Baum–Welch",
             [
-                r"A(r,s) = \sum_i \frac{f(r,i-1)\, a(r,s)\, e(s,x_i)\, b(s,i)}{P(x)}",
-                r"a'(r,s) = \frac{A(r,s)}{\sum_t A(r,t)}",
+                r"A_{r,s} = \sum_i \frac{f_{r,i-1}\, a_{r,s}\, e_{s,x_i}\, b_{s,i}}{P(x)}",
+                r"a'_{r,s} = \frac{A_{r,s}}{\sum_t A_{r,t}}",
             ],
             [baum_welch.e_step, baum_welch.expected_steps, baum_welch.m_step],
         ),
@@ -129,7 +129,7 @@ LESSON = Lesson(
     tries=[
         Try("Work out V(H,2) from its two predecessors", {"step": 3.0}),
         Try("The likeliest state at each position is not the likeliest path", {"tab": "posterior"}),
-        Try("Make switching cheap, and lambda's segments shatter", {"example": "lambda", "switching": 30.0}),
+        Try("Make switching cheap, and lambda's segments break up", {"example": "lambda", "switching": 30.0}),
         Try(
             "Let Baum–Welch learn lambda's two kinds of DNA",
             {"example": "lambda", "tab": "training", "step": 0.0},
