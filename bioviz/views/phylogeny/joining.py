@@ -12,7 +12,7 @@ from bioviz.core.checks import Floats
 from bioviz.views.kit import Explanation, Panel, Sheet, Steps, key, number, palette, parse, terms
 from bioviz.views.trees.history import History, cell
 from bioviz.views.trees.matrix import Board, shrinking_matrix, whole_matrix
-from bioviz.views.trees.merges import Given, explain_distance, to_work_out
+from bioviz.views.trees.merges import Asked, Given, explain_distance, to_work_out
 
 CRITERIA = {"u": "d − u(i) − u(j)", "q": "Q"}
 
@@ -148,10 +148,11 @@ class Joins:
         return rule.format(*(h.d(*pair) for pair in pairs)), worked, [cell(*pair) for pair in pairs]
 
 
-def joins_to_work_out(history: History) -> list[tuple[str, int, int | None]]:
+def joins_to_work_out(history: History) -> list[Asked]:
     """For practice, the first join: each u and criterion, the pair, its branches and the new distances."""
     stage, (pair, *distances) = history.stages[0], to_work_out(history, merges=1)
     rows = range(len(stage.clusters))
     before = [*(key("u", 0, row) for row in rows), *(key("q", 0, *pair) for pair in combinations(rows, 2))]
-    branches = [(key("branch", node), 1, None) for node in stage.pair]
-    return [*((mark_key, 0, None) for mark_key in before), pair, *branches, *distances]
+    ends = zip(stage.pair, ("first", "second"), strict=True)
+    branches = [(key("branch", node), 1, None, f"Branch to the {which} of the pair") for node, which in ends]
+    return [*((mark_key, 0, None, "") for mark_key in before), pair, *branches, *distances]

@@ -16,6 +16,8 @@ RULES = {
     "ward": "√((({a} + {k}) × {ak}² + ({b} + {k}) × {bk}² − {k} × {ab}²) / ({a} + {b} + {k}))",
 }
 
+# A key, its frame, the frame to ask in, and a wording for paper that gives no earlier answer away.
+Asked = tuple[str, int, int | None, str]
 Given = Callable[[int, int, float], Explanation]  # explains the distance between two leaves
 
 
@@ -96,12 +98,14 @@ def explain_distance(
     return Explanation(name, formula, worked, value, inputs, f"{origin}.{sizes}")
 
 
-def to_work_out(history: History, merges: int = 3) -> list[tuple[str, int, int | None]]:
-    """For practice, a pair and then its new distances: each key, its frame, and the frame to ask in."""
-    asked: list[tuple[str, int, int | None]] = []
+def to_work_out(history: History, merges: int = 3) -> list[Asked]:
+    """For practice: a pair, and then its new distances."""
+    asked: list[Asked] = []
     for stage in history.stages[:merges]:
         new, frame = len(history.names) + stage.step, int(history.frame(stage.step + 1))
-        asked.append((key("pair", stage.step), frame, frame - 1))
+        asked.append((key("pair", stage.step), frame, frame - 1, ""))
         others = [node for node in stage.clusters if node not in history.joined(new)]
-        asked += [(cell(new, other), frame, None) for other in others]
+        for place, other in enumerate(others, 1):
+            prompt = f"Step {stage.step + 1}: d(new, other cluster {place}), in row order"
+            asked.append((cell(new, other), frame, None, prompt))
     return asked
