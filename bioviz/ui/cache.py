@@ -4,7 +4,7 @@ import gc
 import sys
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Container, Hashable
+from collections.abc import Collection, Container, Hashable
 from functools import partial
 from itertools import islice
 from types import CellType, FunctionType, MethodType, ModuleType
@@ -21,19 +21,25 @@ class Cache:
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.size = 0
-        self._entries: OrderedDict[Hashable, tuple[Any, dict[int, int]]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[Any, Collection[Hashable], dict[int, int]]] = OrderedDict()
         self._holders: Counter[int] = Counter()
         self._sizes: dict[int, int] = {}
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable) -> tuple[Any] | None:
+    def get(self, key: Hashable) -> tuple[Any, Collection[Hashable]] | None:
+        """The value, and the entries that it was made from. They all count as just used."""
         with self._lock:
             if key not in self._entries:
                 return None
-            self._entries.move_to_end(key)
-            return (self._entries[key][0],)
+            value, beneath, _ = self._entries[key]
+            for used in (*beneath, key):
+                if used in self._entries:
+                    self._entries.move_to_end(used)
+            return value, beneath
 
-    def put(self, key: Hashable, value: Any, keep: Container[Hashable] = ()) -> None:
+    def put(
+        self, key: Hashable, value: Any, beneath: Collection[Hashable] = (), keep: Container[Hashable] = ()
+    ) -> None:
         """The oldest entries make room, but not those in `keep`: the view being drawn needs them again."""
         parts: dict[int, int] = {}
         rest = _weigh((key, value), parts, set())
@@ -41,7 +47,7 @@ class Cache:
         with self._lock:
             if key in self._entries:
                 return
-            self._entries[key] = value, parts
+            self._entries[key] = value, beneath, parts
             for part, size in parts.items():
                 if not self._holders[part]:
                     self._sizes[part] = size
@@ -53,7 +59,7 @@ class Cache:
                 self._drop(old)
 
     def _drop(self, key: Hashable) -> None:
-        for part in self._entries.pop(key)[1]:
+        for part in self._entries.pop(key)[2]:
             self._holders[part] -= 1
             if not self._holders[part]:
                 del self._holders[part]

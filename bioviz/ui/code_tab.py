@@ -35,7 +35,7 @@ def show(view: View) -> None:
             st.download_button("Download the snippet, with your data in it", code, f"{view.stem}.py")
     for part in view.lesson.code:
         st.markdown(f"##### {part.title}")
-        formulas, functions = st.columns([1, 2])
+        formulas = st.container(horizontal=True, gap="large", vertical_alignment="center")
         for formula in part.formulas:
-            formulas.latex(formula)
-        functions.code("\n\n".join(map(source, part.functions)))
+            formulas.latex(formula, width="content")
+        st.code("\n\n".join(map(source, part.functions)))

@@ -75,6 +75,7 @@ class Question:
     key: str
     frame: int = 0
     shown: int | None = None  # the frame to show while asking, if `frame` would give the answer away
+    prompt: str = ""  # for worksheets, if the explanation's name would give an earlier answer away
 
 
 @dataclass(frozen=True)

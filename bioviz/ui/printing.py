@@ -25,7 +25,9 @@ section img { max-height: 85mm; }
 @media screen { section + section { margin-top: 20mm; } }
 .name { float: right; font-size: 10pt; margin-top: 2mm; }
 .blank { display: inline-block; width: 32mm; height: 7mm; border-bottom: 0.2mm solid #555; }
-.questions { columns: 2; column-gap: 12mm; }
+.questions { columns: 2; column-gap: 12mm; font-size: 10pt; }
+.questions p { display: flex; align-items: baseline; gap: 2mm; margin: 0; }
+.questions .blank { flex: 1 0 14mm; }
 .worked { font-size: 9.5pt; }
 .worked li { margin-bottom: 1.5mm; }
 """

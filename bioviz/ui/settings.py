@@ -25,7 +25,7 @@ class Settings:
         self.lesson = lesson
         self._values = dict(values)
         self._reading: set[str] = set()
-        self._used: set[Hashable] = set()
+        self._used: list[Hashable] = []  # the cache entries that these settings have needed
 
     def __getitem__(self, key: str) -> Any:
         return self.lesson.by_key[key].fit(self.stored(key), self)
@@ -82,15 +82,17 @@ def stage(
 
         for lesson, keys in list(ways):
             if lesson is settings.lesson and (found := _results.get(entry(keys))):
+                result, beneath = found
                 settings._reading.update(keys)
-                settings._used.add(entry(keys))
-                return found[0]
+                settings._used += [*beneath, entry(keys)]
+                return result
+        first = len(settings._used)
         with settings.watching() as read:
             result = work(settings, *args, **kwargs)
-        keys = tuple(sorted(read))
+        keys, beneath = tuple(sorted(read)), set(settings._used[first:])
         ways[settings.lesson, keys] = None
-        settings._used.add(entry(keys))
-        _results.put(entry(keys), result, keep=settings._used)
+        settings._used.append(entry(keys))
+        _results.put(entry(keys), result, beneath, keep=set(settings._used))
         return result
 
     return remembered

@@ -39,6 +39,11 @@ class View:
         with self.settings.watching() as read:
             return drawn(self.settings, tab.key), read
 
+    @property
+    def keys_read(self) -> set[str]:
+        """The settings that the figure depends on."""
+        return self._drawing[1]
+
     @cached_property
     def other(self) -> "View | None":
         """The pinned settings, on this view's tab."""
@@ -84,23 +89,24 @@ class View:
 
     def described(self) -> dict[str, str]:
         """In words, each setting that the figure depends on."""
-        read, s = self._drawing[1] - _NOT_SETTINGS, self.settings
+        read, s = self.keys_read - _NOT_SETTINGS, self.settings
         own = {control.key for control in self.lesson.controls}
         said = {"example": self.lesson.by_key["example"].describe(s.example, s)} if self.is_as_given else {}
         for key, control in self.lesson.by_key.items():
-            if key in read and (key in own or s.stored(key) != control.default) and holds(control.when, s):
+            is_telling = s.stored(key) != control.default or (key in own and control.default not in ("", ()))
+            if key in read and is_telling and holds(control.when, s):
                 said[key] = f"{control.label} = {control.describe(s[key], s)}"
         return said
 
     def credits(self) -> list[str]:
-        sources = [self.values[data.key] for data in self.lesson.inputs if data.key in self._drawing[1]]
+        sources = [self.values[data.key] for data in self.lesson.inputs if data.key in self.keys_read]
         own = [credit(source.name) for source in sources if isinstance(source, Builtin)]
         own += self.lesson.credits(self.settings) if self.lesson.credits else []
         return list(dict.fromkeys(own + (self.other.credits() if self.other else [])))
 
     def notes(self) -> list[str]:
         """The figure's notes, what was done to the data, and whose data it is."""
-        read = [data.key for data in self.lesson.inputs if data.key in self._drawing[1]]
+        read = [data.key for data in self.lesson.inputs if data.key in self.keys_read]
         users = [key for key in read if not isinstance(self.values[key], Builtin)]
         prepared = self.lesson.notes(self.settings) if self.lesson.notes and read else []
         reading = [note for key in users for note in notes_on(self.settings[key])]

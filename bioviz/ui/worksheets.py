@@ -37,8 +37,10 @@ def _picture(figure: Figure) -> str:
 
 
 def _worksheet(problem: Problem) -> str:
-    names = [problem.answer(index).name for index in range(len(problem.questions))]
-    blanks = "".join(f'<li>{escape(name)} <span class="blank"></span></li>' for name in names)
+    names = [
+        question.prompt or problem.answer(index).name for index, question in enumerate(problem.questions)
+    ]
+    blanks = "".join(f'<li><p>{escape(name)}<span class="blank"></span></p></li>' for name in names)
     return f'{_picture(problem.asking(0, marked=False))}<ol class="questions">{blanks}</ol>'
 
 
@@ -46,7 +48,8 @@ def _key(problem: Problem) -> str:
     items = []
     for index in range(len(problem.questions)):
         answer = problem.answer(index)
-        tied = f"Also right: {', '.join(answer.ties)}." if answer.ties else ""
+        others = [tie for tie in answer.ties if tie != answer.value]
+        tied = f"Also right: {'; '.join(others)}." if others else ""
         items.append(
             f"<li>{escape(answer.lines()[-1])}<small>{escape(f'{answer.note} {tied}'.strip())}</small></li>"
         )

@@ -129,9 +129,7 @@ def sweep(stem, examples):
     drawn = 0
     for view in views(stem, examples):
         lesson = view.lesson
-        controls = [lesson.by_key[key] for key in view.described() if key != "example"] + [
-            lesson.by_key["decimals"]
-        ]
+        controls = [c for c in (*lesson.controls, lesson.by_key["decimals"]) if c.key in view.keys_read]
         for control in (control for control in controls if holds(control.when, view.settings)):
             for value in ends(control, view.settings):
                 try:

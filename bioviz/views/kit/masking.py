@@ -30,8 +30,9 @@ def _masked(mark: Mark, hidden: Collection[str], asked: str) -> Mark:
     if mark.kind == "text" and is_answer.any():
         channels["text"] = np.where(is_answer, np.where(channels["key"] == asked, "?", ""), channels["text"])
     elif mark.kind == "rect" and mark.channels.get("radius", np.zeros(1)).any():  # a cell, and not a bar
+        is_faint = channels["stroke"] == palette.FAINT  # too pale to write in, once printed
         channels["color"] = np.where(is_answer, palette.NONE, channels["color"])
-        channels["stroke"] = np.where(is_answer, palette.MUTED, channels["stroke"])
+        channels["stroke"] = np.where(is_answer | is_faint, palette.MUTED, channels["stroke"])
     else:
         dropped |= is_answer
     return Mark(mark.kind, {name: values[~dropped] for name, values in channels.items()})
