@@ -110,7 +110,7 @@ def _cells(result: Alignment, rows: range, columns: range, around: int, decimals
     lowest = min(panel.height for panel in grids)
     if any(panel.height > lowest for panel in grids):  # one size of type for all, so that the rows line up
         grids = [draw(name, (size[0], lowest)) for name in names]
-    room = 880 - sum(panel.width + 25 for panel in grids[len(grids) // across * across :])
+    room = 860 - sum(panel.width + 25 for panel in grids[len(grids) // across * across :])
     column_since = [traced.get(cell, last) for cell in result.columns.path[1:]] + [last]
     lines_of_text = 3 if room < 800 and fits(result) else 1
     written = strip.panel(

@@ -66,7 +66,7 @@ def suffix_array(result: SuffixTree, *, rank: int = 0) -> Figure:
     captions = [f"Leaf {position_of(tree, j)} is next: {quoted(tree.spell(j, 0, 200), 20)}." for j in leaves]
     return Figure(
         [panel],
-        steps=Steps(captions, focus=keys("lcp", ranks).tolist()),
+        steps=Steps(captions, ranks + 1, focus=keys("lcp", ranks).tolist()),
         explain=explain,
         summary="Each node keeps its edges in alphabetical order, so one tour of the leaves sorts all "
         f"{tree.root:,} suffixes.",
