@@ -8,12 +8,13 @@ from typing import TextIO
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.strings import Strings, joined, packed
+from bioviz.inputs.fastq import four_line_reads
 from bioviz.inputs.notes import counted, quoted
 
 Record = tuple[str, ...]  # title, sequence, and whatever else the parser gives
 
 HEAD = 65_536  # characters in which a format must show itself
-BLOCK = 262_144
 SIGNS = {
     "NEXUS": r"#NEXUS",
     "Clustal": r"(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)\b",
@@ -39,9 +40,13 @@ def recognise(text: TextIO, notes: list[str]) -> str:
     return str(sign.lastgroup)
 
 
-def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[list[str], list[str]]:
+def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[Strings, Strings]:
     """The titles and the sequences, as written."""
-    titles, sequences = _four_line_reads(text) if kind == "FASTQ" else ([], [])
+    blocks, count = [], 0
+    for block in four_line_reads(text) if kind == "FASTQ" else ():  # quicker than the general parser
+        blocks.append(block)
+        limits.READS.check(count := count + len(block[0]))
+    titles, sequences = [], []
     try:
         for record in islice(_records(text, kind, notes), limits.READS.most + 1):
             titles.append(record[0])
@@ -51,29 +56,9 @@ def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[list[str], list[st
     except Exception as error:  # on a damaged file, Biopython's parsers raise errors of every class
         cause = quoted(error, 160) if str(error) else "its layout is broken"
         raise InputError(f"This begins as a {kind} file, but cannot be read as one: {cause}.") from None
-    limits.READS.check(len(titles))
-    return titles, sequences
-
-
-def _four_line_reads(text: TextIO) -> tuple[list[str], list[str]]:
-    """Cut FASTQ in blocks while it has four lines a read. The stream is left at the first other block.
-
-    Sequencers write millions of such reads, and this is quicker than the general parser.
-    """
-    titles: list[str] = []
-    sequences: list[str] = []
-    while True:
-        start = text.tell()
-        lines = (text.read(BLOCK) + text.readline()).removesuffix("\n").split("\n")
-        lines += [text.readline().rstrip("\n") for _ in range(-len(lines) % 4)]
-        names = ("\n" + "\n".join(lines[::4])).split("\n@")[1:]
-        regular = len(names) * 4 == len(lines) and set(lines[2::4]) == {"+"}
-        if not regular or list(map(len, lines[1::4])) != list(map(len, lines[3::4])):
-            text.seek(start)
-            return titles, sequences
-        titles += names
-        sequences += lines[1::4]
-        limits.READS.check(len(titles))
+    limits.READS.check(count + len(titles))
+    blocks.append((packed(titles), packed(sequences)))
+    return joined([block[0] for block in blocks]), joined([block[1] for block in blocks])
 
 
 def _records(text: TextIO, kind: str, notes: list[str]) -> Iterable[Record]:
@@ -115,7 +100,7 @@ def _bare(text: str, notes: list[str]) -> list[Record]:
         notes.append("Position numbers were left out.")
     if (lines := len(re.findall(r"\S.*", letters))) > 1:
         notes.append(f"No line starts with >, so the {lines:,} lines were joined into one sequence.")
-    return [("sequence", letters)]
+    return [("sequence", letters.replace("\n", ""))]
 
 
 def _genbank(text: str) -> Iterator[Record]:

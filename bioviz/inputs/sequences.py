@@ -2,9 +2,15 @@
 
 import re
 import string
-from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from bioviz.core.alphabets import code_points
+from bioviz.core.checks import Ints
+from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
+from bioviz.core.strings import NamedStrings, Strings, lines_of, packed
 from bioviz.inputs import sequence_formats
 from bioviz.inputs.notes import counted, listed, made_unique, quoted
 from bioviz.inputs.source import Source, as_text, read_bytes
@@ -16,21 +22,15 @@ BLANKS = dict.fromkeys(map(ord, " \t\r\f\v\xa0\u2009\u200b\u202f\ufeff"))
 DIGITS = dict.fromkeys(map(ord, string.digits))
 
 
-class Sequences(dict[str, str]):
+@dataclass(frozen=True, eq=False, repr=False)
+class Sequences(NamedStrings):
     """Name -> upper-case sequence. `notes` says what was done; `descriptions` has the rest of each title."""
 
-    def __init__(
-        self,
-        records: Mapping[str, str] | Iterable[tuple[str, str]] = (),
-        notes: Iterable[str] = (),
-        descriptions: Mapping[str, str] | None = None,
-    ) -> None:
-        super().__init__(records)
-        self.notes = list(notes)
-        self.descriptions = dict(descriptions or {})
+    notes: list[str]
+    descriptions: dict[str, str]
 
     def copy(self) -> "Sequences":
-        return Sequences(self, self.notes, self.descriptions)
+        return replace(self, notes=self.notes.copy(), descriptions=self.descriptions.copy())
 
 
 def read_sequences(source: Source) -> Sequences:
@@ -40,35 +40,48 @@ def read_sequences(source: Source) -> Sequences:
         kind = sequence_formats.recognise(text, notes)
         titles, raw = sequence_formats.parse(text, kind, notes)
     names = titles
-    if kind not in ("PHYLIP", "NEXUS") and _has_spaces("".join(titles)):  # there, names may hold spaces
-        names = ["".join(title.split(None, 1)[:1]) for title in titles]
-    if not all(names):
-        notes.append(f"{counted(names.count(''), 'record')} had no name, and got one by position.")
-        names = [name or f"sequence_{place}" for place, name in enumerate(names, 1)]
+    if kind not in ("PHYLIP", "NEXUS") and _has_spaces(titles.text):  # there, names may hold spaces
+        names = packed("".join(title.split(None, 1)[:1]) for title in titles)
+    if nameless := np.count_nonzero(names.lengths == 0):
+        notes.append(f"{counted(int(nameless), 'record')} had no name, and got one by position.")
+        names = packed(name or f"sequence_{place}" for place, name in enumerate(names, 1))
     letters = _cleaned(raw, names, notes)
-    found = Sequences(zip(names, letters, strict=True))
-    if len(found) < len(names):
-        found = Sequences(zip(made_unique(names, "name", notes), letters, strict=True))
+    if _may_repeat(names):
+        names = packed(made_unique(list(names), "name", notes))
+    descriptions = {}
     if kind in ("FASTA", "GenBank"):
         rests = ("".join(title.split(None, 1)[1:]) for title in titles)
-        found.descriptions = {name: rest for name, rest in zip(found, rests, strict=True) if rest}
-    found.notes = notes
-    return found
+        descriptions = {name: rest for name, rest in zip(names, rests, strict=True) if rest}
+    return Sequences(names, letters, notes, descriptions)
 
 
 def _has_spaces(text: str) -> bool:
     return any(space in text for space in " \t\xa0")
 
 
-def _cleaned(raw: list[str], names: list[str], notes: list[str]) -> list[str]:
+def _may_repeat(names: Strings) -> bool:
+    """Equal names have equal hashes, and sorting those needs no set of millions of strings."""
+    hashes = np.sort(_hashes(code_points(names.text), names.starts))
+    return bool(np.any(hashes[1:] == hashes[:-1]))
+
+
+@kernel
+def _hashes(codes: Ints, starts: Ints) -> Ints:
+    hashes = np.zeros(len(starts) - 1, np.int64)
+    for name in range(len(hashes)):
+        for code in codes[starts[name] : starts[name + 1]]:
+            hashes[name] = hashes[name] * 1_000_003 + code
+    return hashes
+
+
+def _cleaned(raw: Strings, names: Strings, notes: list[str]) -> Strings:
     """All the records are treated as one text, which is far quicker for millions of reads."""
-    joined = "\n".join(raw) if len(raw) > 1 else "".join(raw).replace("\n", "")
-    unusual = joined.encode().translate(None, b"ACGT\n")
-    text = joined
+    text = raw.text
+    unusual = text.encode().translate(None, b"ACGT\n")
     if unusual.translate(None, string.ascii_uppercase.encode() + GAPS):
-        text = _letters_only(joined, names, notes)
+        text = _letters_only(text, names, notes)
         unusual = text.encode().translate(None, b"ACGT\n")
-    total = len(text) - max(len(raw) - 1, 0) - sum(unusual.count(gap) for gap in GAPS)
+    total = len(text) - len(raw) - sum(unusual.count(gap) for gap in GAPS)
     if total == 0:
         raise InputError("No sequence was found. Give FASTA, FASTQ, GenBank, an alignment, or bare letters.")
     ambiguous = unusual.translate(None, b"U" + GAPS)
@@ -79,14 +92,13 @@ def _cleaned(raw: list[str], names: list[str], notes: list[str]) -> list[str]:
         if ambiguous:
             kinds = ", ".join(chr(code) for code in AMBIGUOUS_BASES if code in ambiguous)
             notes.append(f"Kept {counted(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
-    letters = raw if len(raw) > 1 and text is joined else text.split("\n")
-    if not all(letters):
-        empty = [name for name, sequence in zip(names, letters, strict=True) if not sequence]
+    letters = raw if text is raw.text else lines_of(text)
+    if empty := [names[place] for place in np.flatnonzero(letters.lengths == 0).tolist()]:
         notes.append(f"Kept {counted(len(empty), 'empty record')}: {listed(empty)}.")
     return letters
 
 
-def _letters_only(joined: str, names: list[str], notes: list[str]) -> str:
+def _letters_only(joined: str, names: Strings, notes: list[str]) -> str:
     spaceless = joined.translate(BLANKS)
     text = spaceless.translate(DIGITS)
     if len(text) < len(spaceless):

@@ -46,10 +46,13 @@ def test_callers_cannot_spoil_each_other():
     table, sequences = bv.load_example("pbmc_pca"), bv.load_example("globins")
     table.iloc[0, 1] = 99.0
     table.attrs["notes"].append("mine")
-    sequences.clear()
+    with pytest.raises(TypeError):
+        sequences["mine"] = "ACGT"
+    sequences.descriptions["mine"] = "mine"
     sequences.notes.append("mine")
     assert bv.load_example("pbmc_pca").iloc[0, 1] == -7.9396
     assert bv.load_example("pbmc_pca").attrs["notes"] == bv.load_example("globins").notes == []
+    assert "mine" not in bv.load_example("globins").descriptions
     assert len(bv.load_example("globins")) == 46
 
 

@@ -50,6 +50,20 @@ def test_fastq_may_turn_irregular_after_many_regular_reads():
     assert bv.read_sequences(f"{text}@last\nAC\nGT\n+last\nII\nII".encode()) == reads | {"last": "ACGT"}
 
 
+def test_regular_fastq_keeps_accented_titles_and_suffixes_repeats():
+    found = read("@é 1/ac/+/II/@b/G/+/@/@é 2/TT/+/II/")
+    assert list(found.items()) == [("é", "AC"), ("b", "G"), ("é_2", "TT")]
+
+
+def test_sequences_read_like_a_dict():
+    found, plain = read(">a/AC/>b/>c/GT"), {"a": "AC", "b": "", "c": "GT"}
+    assert plain == found == found.copy() == dict(found) != {"a": "AC"}
+    assert (list(found.values()), repr(found)) == (list(plain.values()), repr(plain))
+    assert (found["c"], found.get("d"), "b" in found) == ("GT", None, True)
+    assert found | {"a": "T"} == plain | {"a": "T"}
+    assert {"a": "T", "d": "G"} | found == plain | {"d": "G"}
+
+
 def test_genbank():
     found = bv.read_sequences(GENBANK.encode())
     assert found == {"AB1.1": "ACGTACGTACGT"}

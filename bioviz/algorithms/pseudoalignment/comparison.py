@@ -1,6 +1,6 @@
 """Does a larger k help? The same reads, pseudoaligned at several k."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from bioviz.algorithms.pseudoalignment.index import Index, build_index, checked_transcripts
@@ -9,6 +9,7 @@ from bioviz.algorithms.pseudoalignment.mapping import Outcome, map_reads
 from bioviz.algorithms.pseudoalignment.result import Pseudoalignment, Reads, checked_pairs
 from bioviz.core import checks, progress
 from bioviz.core.errors import InputError
+from bioviz.core.strings import Strings, packed
 
 COMPARED_READS = 2_000  # for each k and read length; more are sampled evenly
 ENUMERATED_READS = 100_000
@@ -74,7 +75,7 @@ def compare_read_lengths(
     transcripts: Mapping[str, str], lengths: Iterable[int], ks: Iterable[int], *, both_strands: bool = False
 ) -> Comparison:
     """All possible reads of each length, at each k."""
-    made = {length: list(all_reads(transcripts, length, COMPARED_READS).values()) for length in lengths}
+    made = {length: packed(all_reads(transcripts, length, COMPARED_READS).values()) for length in lengths}
     sampled = any(len(reads) < count_all_reads(transcripts, length) for length, reads in made.items())
     read_sets = {f"{length} nt": (reads, None) for length, reads in made.items()}
     return compare(transcripts, read_sets, ks, both_strands, sampled)
@@ -82,7 +83,7 @@ def compare_read_lengths(
 
 def compare(
     transcripts: Mapping[str, str],
-    read_sets: Mapping[str, tuple[list[str], list[str] | None]],
+    read_sets: Mapping[str, tuple[Strings, Strings | None]],
     ks: Iterable[int],
     both_strands: bool,
     sampled: bool,
@@ -105,7 +106,7 @@ def compare(
     return Comparison(tallies, sampled, refused)
 
 
-def tally(index: Index, reads: Sequence[str], mates: Sequence[str] | None = None) -> Tally:
+def tally(index: Index, reads: Strings, mates: Strings | None = None) -> Tally:
     result = Pseudoalignment(index, reads, mates, None, *map_reads(index, reads, mates))
     members = sum(len(members) * count for members, count in result.class_counts.items())
     return Tally(len(reads), result.unique, members, result.outcomes)

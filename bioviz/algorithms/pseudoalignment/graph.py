@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts
-from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, kmers_of
+from bioviz.algorithms.pseudoalignment.kmers import NONE, kmers_of
 from bioviz.algorithms.pseudoalignment.table import number_kmers
 from bioviz.core.checks import Ints
 
@@ -36,10 +36,6 @@ class Graph:
         return len(self.first)
 
     @cached_property
-    def _text(self) -> str:
-        return GAP.join(self.index.transcripts.values())
-
-    @cached_property
     def _reversed(self) -> csr_array:
         return self.arrows.T.tocsr()
 
@@ -48,7 +44,8 @@ class Graph:
         return connected_components(self.arrows, connection="weak")[1]
 
     def sequence(self, node: int) -> str:
-        return self._text[self.first[node] : self.first[node] + self.size[node] + self.index.k - 1]
+        start = self.first[node]
+        return self.index.sequences.text[start : start + self.size[node] + self.index.k - 1]
 
     def members(self, node: int) -> Transcripts:
         return self.index.classes[self.index.kmer_class[self.index.kmer_at[self.first[node]]]]
@@ -81,7 +78,7 @@ def de_bruijn_graph(index: Index, compact: bool = False) -> Graph:
     """With `compact`, each unbranched run of k-mers of one class becomes a single node."""
     spelled = index.kmer_at
     if index.both_strands:
-        spelled = number_kmers(kmers_of(list(index.transcripts.values()), index.k, False))[0]
+        spelled = number_kmers(kmers_of(index.sequences, index.k, False))[0]
     present = spelled != NONE
     opens = present & ~continues_run(spelled, index.kmer_class[index.kmer_at]) if compact else present
 

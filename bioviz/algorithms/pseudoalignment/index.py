@@ -1,7 +1,7 @@
 """The index: for each k-mer, the set of transcripts that contain it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of, lengths_of, starts_of
+from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of
 from bioviz.algorithms.pseudoalignment.table import KmerTable, look_up, number_kmers
 from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
+from bioviz.core.strings import Strings, packed
 
 Transcripts = frozenset[str]
 
@@ -23,25 +24,26 @@ Transcripts = frozenset[str]
 @dataclass(frozen=True, eq=False)
 class Index:
     transcripts: dict[str, str]
+    sequences: Strings  # the transcripts, laid end to end
     k: int
     both_strands: bool
     table: KmerTable
-    kmer_at: Ints  # the number of the k-mer at each position of the transcripts, laid end to end
+    kmer_at: Ints  # the number of the k-mer at each position of `sequences`
     kmer_class: Ints  # each k-mer's place in `classes`
     classes: tuple[Transcripts, ...]
 
-    def look_up(self, sequences: Sequence[str]) -> Ints:
+    def look_up(self, sequences: Strings) -> Ints:
         """The number of the k-mer at each position of the sequences, or NONE if no transcript has it."""
         return look_up(kmers_of(sequences, self.k, self.both_strands), *self.table)
 
-    @cached_property
+    @property
     def starts(self) -> Ints:
-        return starts_of(list(self.transcripts.values()))
+        return self.sequences.starts
 
     @cached_property
     def skipped(self) -> int:
         """How many of the transcripts' k-mers hold an unknown base, and so are left out."""
-        windows = np.maximum(lengths_of(list(self.transcripts.values())) - self.k + 1, 0).sum()
+        windows = np.maximum(self.sequences.lengths - self.k + 1, 0).sum()
         return int(windows - np.count_nonzero(self.kmer_at != NONE))
 
     @cached_property
@@ -56,11 +58,11 @@ class Index:
 def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = False) -> Index:
     transcripts = checked_transcripts(transcripts)
     k = checks.whole(k, "k", 1, LARGEST_K)
-    sequences = list(transcripts.values())
+    sequences = packed(transcripts.values())
     kmer_at, table = number_kmers(kmers_of(sequences, k, both_strands))
     if not len(table.kmers):
         raise InputError(f"No transcript has {k} known bases in a row. Choose a smaller k.", field="k")
-    kmer_set, parent, added, size = collect_sets(kmer_at, starts_of(sequences), len(table.kmers))
+    kmer_set, parent, added, size = collect_sets(kmer_at, sequences.starts, len(table.kmers))
     kmer_class, used = pd.factorize(kmer_set)
     limits.CLASS_MEMBERS.check(size[used].sum(), "k")
     names = list(transcripts)
@@ -73,7 +75,7 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
         return frozenset(found)
 
     classes = tuple(map(members, used.tolist()))
-    return Index(transcripts, k, both_strands, table, kmer_at, kmer_class, classes)
+    return Index(transcripts, sequences, k, both_strands, table, kmer_at, kmer_class, classes)
 
 
 @kernel

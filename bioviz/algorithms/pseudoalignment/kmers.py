@@ -1,33 +1,23 @@
 """k-mers as integers, two bits to a base."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from bioviz.core.alphabets import encode
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
+from bioviz.core.strings import Strings
 
 LARGEST_K = 31  # 62 bits, so a k-mer fits one signed integer
 NONE = -1  # no k-mer, or no class
-GAP = "N"  # written after each sequence, so that no k-mer spans two
+GAP = "N"  # written between two sequences, so that no k-mer spans them
 
 _LETTERS = "ACGTacgtUu"
 _BASE = np.array([0, 1, 2, 3, 0, 1, 2, 3, 3, 3, NONE], np.int8)
 
 
-def lengths_of(sequences: Sequence[str]) -> Ints:
-    return np.fromiter(map(len, sequences), np.int64, len(sequences))
-
-
-def starts_of(sequences: Sequence[str]) -> Ints:
-    """Where each sequence starts in `kmers_of(sequences)`, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths_of(sequences) + len(GAP))])
-
-
-def kmers_of(sequences: Sequence[str], k: int, both_strands: bool) -> Ints:
-    """The k-mer that starts at each position, or NONE if it runs off the end or has an unknown base."""
-    return slide_window(encode(GAP.join([*sequences, ""]), _LETTERS), k, both_strands)
+def kmers_of(sequences: Strings, k: int, both_strands: bool) -> Ints:
+    """The k-mer at each position of the sequences' text, or NONE if it has a line end or an unknown base."""
+    return slide_window(encode(sequences.text, _LETTERS), k, both_strands)
 
 
 @kernel

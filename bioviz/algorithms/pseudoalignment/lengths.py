@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from bioviz.algorithms.pseudoalignment.index import Index
-from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, starts_of
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE
 from bioviz.algorithms.pseudoalignment.mapping import join_pairs
 from bioviz.core.checks import Floats, Ints
+from bioviz.core.strings import packed
 
 MEASURED_PAIRS = 10_000
 LONGEST_FRAGMENT = 1_000  # ends that lie further apart have most likely hit a repeat
@@ -23,9 +24,9 @@ def measure_fragments(index: Index, reads: Sequence[str], mates: Sequence[str]) 
     k = index.k
     pairs = zip(reads[:MEASURED_PAIRS], mates, strict=False)
     tips = [(read[:k], mate[:k]) for read, mate in pairs if min(len(read), len(mate)) >= k]
-    fragments = join_pairs([read for read, _ in tips], [mate for _, mate in tips])
+    fragments = join_pairs(packed(read for read, _ in tips), packed(mate for _, mate in tips))
     kmers = index.look_up(fragments)
-    starts = starts_of(fragments)[:-1]
+    starts = fragments.starts[:-1]
     ends = np.column_stack([kmers[starts], kmers[starts + k + len(GAP)]])
     ends = ends[(ends != NONE).all(axis=1)]
 

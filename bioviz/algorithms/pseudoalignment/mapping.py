@@ -1,6 +1,6 @@
 """A read is compatible with the transcripts that contain every one of its k-mers that the index knows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -9,11 +9,12 @@ from itertools import accumulate
 import numpy as np
 
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts
-from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE, lengths_of, starts_of
+from bioviz.algorithms.pseudoalignment.kmers import GAP, NONE
 from bioviz.core import limits, progress
 from bioviz.core.alphabets import as_dna, reverse_complement
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
+from bioviz.core.strings import Strings, packed
 
 BATCH_LETTERS = 200_000  # a batch's k-mers stay in the processor's cache
 REMEMBERED = 1 << 14  # many reads meet the same classes in the same order
@@ -34,7 +35,7 @@ def narrow(kmer_classes: Iterable[Transcripts]) -> list[Transcripts]:
 
 
 def map_reads(
-    index: Index, reads: Sequence[str], mates: Sequence[str] | None = None
+    index: Index, reads: Strings, mates: Strings | None = None
 ) -> tuple[Ints, tuple[Transcripts, ...]]:
     """Each read's place in a list of classes, and that list, which starts with the k-mers' classes."""
     place = {members: number for number, members in enumerate(index.classes)}
@@ -51,11 +52,11 @@ def map_reads(
         return place.get(members, Outcome.CONFLICT)
 
     read_class = np.empty(len(reads), np.int32)
-    lengths = lengths_of(reads) if mates is None else np.maximum(lengths_of(reads), lengths_of(mates))
+    lengths = reads.lengths if mates is None else np.maximum(reads.lengths, mates.lengths)
     for batch in batches(lengths):
         progress.report("Pseudoaligning reads", batch.start, len(reads))
         fragments = join_pairs(reads[batch], mates and mates[batch])
-        met, first, stop = classes_met(index.look_up(fragments), index.kmer_class, starts_of(fragments))
+        met, first, stop = classes_met(index.look_up(fragments), index.kmer_class, fragments.starts)
         found = np.where(stop - first == 1, met[first], Outcome.NO_KMER_FOUND)  # nothing to intersect
         several = np.flatnonzero(stop - first > 1)
         spans = map(slice, first[several].tolist(), stop[several].tolist())
@@ -90,11 +91,12 @@ def batches(lengths: Ints) -> Iterator[slice]:
     return map(slice, firsts, [*firsts[1:], len(lengths)])
 
 
-def join_pairs(reads: Sequence[str], mates: Sequence[str] | None) -> Sequence[str]:
+def join_pairs(reads: Strings, mates: Strings | None) -> Strings:
     """A pair is one fragment with an unread middle. The mate was read from the other strand."""
     if not mates:
         return reads
-    return [read + GAP + reverse_complement(as_dna(mate)) for read, mate in zip(reads, mates, strict=True)]
+    pairs = zip(reads, mates, strict=True)
+    return packed(read + GAP + reverse_complement(as_dna(mate)) for read, mate in pairs)
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Walk:
 
 def steps_of(index: Index, sequence: str, gap: int | None) -> Iterator[Step]:
     k = index.k
-    kmers = index.look_up([sequence])
+    kmers = index.look_up(packed([sequence]))
     found_in = {i: index.classes[index.kmer_class[kmers[i]]] for i in np.flatnonzero(kmers != NONE).tolist()}
     after = dict(zip(found_in, narrow(found_in.values()), strict=True))
     current = None

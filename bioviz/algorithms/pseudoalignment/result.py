@@ -11,12 +11,12 @@ import pandas as pd
 from bioviz.algorithms.pseudoalignment import lengths
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
-from bioviz.algorithms.pseudoalignment.kmers import lengths_of
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, Walk, join_pairs, map_reads, steps_of
 from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
+from bioviz.core.strings import NamedStrings, Strings, packed
 
 Reads = Iterable[str] | Mapping[str, str]
 
@@ -24,8 +24,8 @@ Reads = Iterable[str] | Mapping[str, str]
 @dataclass(frozen=True, eq=False)
 class Pseudoalignment:
     index: Index
-    reads: Sequence[str]
-    mates: Sequence[str] | None
+    reads: Strings
+    mates: Strings | None
     read_names: Sequence[str] | None
     read_class: Ints  # each read's place in `classes`, or a negative Outcome
     classes: tuple[Transcripts, ...]  # the k-mers' classes, then those that only intersections gave
@@ -75,7 +75,7 @@ class Pseudoalignment:
             raise InputError("There is no read to follow.", field="reads")
         read = checks.whole(read, "read", 0, len(self.reads) - 1)
         first = as_dna(self.reads[read])
-        [sequence] = join_pairs([first], self.mates and [self.mates[read]])
+        [sequence] = join_pairs(packed([first]), self.mates and self.mates[read : read + 1])
         gap = len(first) if self.mates else None
         outcome = Outcome(min(int(self.read_class[read]), Outcome.MAPPED))
         return Walk(self.read_name(read), sequence, gap, tuple(steps_of(self.index, sequence, gap)), outcome)
@@ -87,14 +87,14 @@ class Pseudoalignment:
     @cached_property
     def fragment_length(self) -> float:
         """The mean over the pairs that could be measured, or else the mean length of a read."""
-        known = self.measured_fragments if len(self.measured_fragments) else lengths_of(self.reads)
+        known = self.measured_fragments if len(self.measured_fragments) else self.reads.lengths
         return max(float(known.mean()), 1.0) if len(known) else 1.0
 
     def effective_lengths(self, fragment_length: float | None = None) -> pd.DataFrame:
         """For each transcript: `length`, `effective_length`, and `short` if no fragment fits in it."""
         fragment = self.fragment_length if fragment_length is None else fragment_length
         fragment = checks.real(fragment, "fragment_length", 1)
-        length = lengths_of(list(self.index.transcripts.values()))
+        length = self.index.sequences.lengths
         effective = lengths.effective_lengths(length, fragment)
         columns = {"length": length, "effective_length": effective, "short": length < fragment}
         return pd.DataFrame(columns, index=list(self.index.transcripts))
@@ -118,13 +118,19 @@ def pseudoalign(
     mates: Reads | None = None,
 ) -> Pseudoalignment:
     """Find each read's equivalence class. With `mates`, read i and mate i are the ends of one fragment."""
-    names = list(reads) if isinstance(reads, Mapping) else None
+    names = names_of(reads)
     reads, mates = checked_pairs(reads, mates)
     index = build_index(transcripts, k, bool(both_strands))
     return Pseudoalignment(index, reads, mates, names, *map_reads(index, reads, mates))
 
 
-def checked_pairs(reads: Any, mates: Any) -> tuple[list[str], list[str] | None]:
+def names_of(reads: Reads) -> Sequence[str] | None:
+    if isinstance(reads, NamedStrings):
+        return reads.names
+    return list(reads) if isinstance(reads, Mapping) else None
+
+
+def checked_pairs(reads: Any, mates: Any) -> tuple[Strings, Strings | None]:
     reads = checked_reads(reads, "reads")
     mates = None if mates is None else checked_reads(mates, "mates")
     if mates is not None and len(mates) != len(reads):
@@ -135,7 +141,13 @@ def checked_pairs(reads: Any, mates: Any) -> tuple[list[str], list[str] | None]:
     return reads, mates
 
 
-def checked_reads(reads: Any, field: str) -> list[str]:
+def checked_reads(reads: Any, field: str) -> Strings:
+    sequences = reads.strings if isinstance(reads, NamedStrings) else packed(listed_reads(reads, field))
+    limits.READ_LETTERS.check(int(sequences.lengths.max(initial=0)), field)
+    return sequences
+
+
+def listed_reads(reads: Any, field: str) -> list[str]:
     if isinstance(reads, pd.DataFrame):
         reads = reads.to_numpy().squeeze(axis=1) if reads.shape[1] == 1 else None
     if isinstance(reads, str) or not isinstance(reads, Iterable):
@@ -144,5 +156,4 @@ def checked_reads(reads: Any, field: str) -> list[str]:
     limits.READS.check(len(sequences), field)
     if not all(issubclass(kind, str) for kind in set(map(type, sequences))):
         raise InputError(f"The {field} must be sequences of letters, such as ACGT.", field=field)
-    limits.READ_LETTERS.check(max(map(len, sequences), default=0), field)
     return sequences
