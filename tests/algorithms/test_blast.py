@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 import shutil
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -291,3 +292,13 @@ def test_generated_input_gives_sound_alignments_or_an_input_error(seed):
         assert 0 <= hit.evalue < math.inf
         subject = result.search.database[hit.subject]
         assert hit.aligned[1].replace("-", "") == subject[hit.subject_start : hit.subject_end]
+
+
+def test_batches_scanned_in_threads_give_the_same_search(monkeypatch):
+    globins = bv.load_example("globins")
+    query = next(iter(globins.values()))
+    whole = bv.blast(query, globins)
+    monkeypatch.setattr(import_module("bioviz.algorithms.blast.search"), "STEPS_PER_BATCH", 400)
+    batched = bv.blast(query, globins)
+    assert np.array_equal(batched.tally, whole.tally)
+    assert list(map(repr, batched.alignments)) == list(map(repr, whole.alignments)) != []

@@ -14,9 +14,10 @@ from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.words import lookup_table
 from bioviz.core import checks, limits, progress
 from bioviz.core.checks import Ints
+from bioviz.core.compiled import THREADS, in_threads
 from bioviz.core.errors import InputError
 
-STEPS_PER_BATCH = 5_000_000
+STEPS_PER_BATCH = 500_000
 LARGEST_DROP = 500
 
 
@@ -87,21 +88,32 @@ def scan_database(
     search: Search, strand: str, text: Ints, bounds: Ints
 ) -> tuple[Ints, list[tuple[int, Ints]]]:
     _, query, table = search.strands[strand]
-    expected = seeds.forecast(text, bounds, table)
+    parts = [bounds[first : stop + 1] for first, stop in _batches(np.diff(bounds))]
+    expected = np.concatenate(in_threads(lambda part: seeds.forecast(text, part, table), parts))
     limits.BLAST_SEEDS.check(int(expected.sum()), "word_size")
     limits.BLAST_SUBJECT_SEEDS.check(int(expected.max()), "word_size")
-    # Subjects go in batches of about equal work, with a report of progress after each.
-    batch = np.cumsum(expected + len(query) // 16) // STEPS_PER_BATCH
-    tallies, strong, count = [], [], 0
-    for first, stop in pairwise([0, *np.flatnonzero(np.diff(batch)) + 1, len(batch)]):
-        progress.report("Scanning the database", first, len(batch))
-        pairs = search.scheme.scoring.pairs
+
+    def scan(batch: tuple[int, int]) -> tuple[Ints, list[tuple[int, Ints]]]:
+        (first, stop), pairs = batch, search.scheme.scoring.pairs
         tally, found = seeds.scan(query, text, bounds[first : stop + 1], pairs, table, search.rules)
-        tallies.append(tally)
-        strong += [(first + s, segments) for s, segments in found]
-        count += sum(len(segments) for _, segments in found)
+        return tally, [(first + s, segments) for s, segments in found]
+
+    batches = _batches(expected + len(query) // 16)
+    tallies, strong, count = [], [], 0
+    for done in range(0, len(batches), THREADS):
+        progress.report("Scanning the database", done, len(batches))
+        for tally, found in in_threads(scan, batches[done : done + THREADS]):
+            tallies.append(tally)
+            strong += found
+            count += sum(len(segments) for _, segments in found)
         limits.BLAST_SEGMENTS.check(count, "trigger")
     return np.concatenate(tallies), strong
+
+
+def _batches(steps: Ints) -> list[tuple[int, int]]:
+    """Runs of subjects that take about equal work, as (first, stop)."""
+    batch = np.cumsum(steps) // STEPS_PER_BATCH
+    return list(pairwise([0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(batch)]))
 
 
 def extend_with_gaps(search: Search, strand: str, name: str, subject: Ints, segments: Ints) -> list[Hit]:
