@@ -13,7 +13,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_SAMPLE = 24  # items weighed of a long collection
+_WHOLE, _SAMPLE = 40, 6  # a collection longer than the first is weighed by a sample
+_PERMANENT = type, ModuleType
+_FLAT = np.ndarray, str, bytes, int, float
+_LABELLED = pd.DataFrame, pd.Series, pd.Index
 _SHARED = 100_000  # bytes from which an object is worth tracking by identity
 
 
@@ -68,12 +71,14 @@ class Cache:
 
 def _weigh(thing: Any, large: dict[int, int], seen: set[int], depth: int = 0) -> int:
     """Roughly the bytes that a thing keeps alive. Large objects go into `large`; the rest is returned."""
-    if id(thing) in seen or depth > 14 or isinstance(thing, type | ModuleType):
+    if id(thing) in seen or depth > 14 or isinstance(thing, _PERMANENT):
         return 0
     seen.add(id(thing))
     if isinstance(thing, np.ndarray) and thing.base is not None:
         return 128 + _weigh(thing.base, large, seen, depth)
-    if isinstance(thing, pd.DataFrame | pd.Series | pd.Index):
+    if isinstance(thing, _FLAT):
+        size = sys.getsizeof(thing)
+    elif isinstance(thing, _LABELLED):
         size = thing.size * 12 + len(thing) * 60 + 2000
     else:
         members, total = _members(thing)
@@ -88,9 +93,9 @@ def _weigh(thing: Any, large: dict[int, int], seen: set[int], depth: int = 0) ->
 def _members(thing: Any) -> tuple[list[Any], int]:
     """What a thing refers to, or the first of that, and how many there are in all."""
     if isinstance(thing, dict):
-        return [*islice(thing, _SAMPLE), *islice(thing.values(), _SAMPLE)], 2 * len(thing)
-    if isinstance(thing, list | tuple | set | frozenset):
-        return list(islice(thing, _SAMPLE * 2)), len(thing)
+        return [*_some(thing), *_some(thing.values())], 2 * len(thing)
+    if isinstance(thing, (list, tuple, set, frozenset)):
+        return _some(thing), len(thing)
     members: list[Any]
     if isinstance(thing, FunctionType):
         members = list(thing.__closure__ or ())
@@ -103,3 +108,7 @@ def _members(thing: Any) -> tuple[list[Any], int]:
     else:
         members = list(getattr(thing, "__dict__", {}).values())
     return members, len(members)
+
+
+def _some(things: Collection[Any]) -> list[Any]:
+    return list(islice(things, _SAMPLE if len(things) > _WHOLE else None))

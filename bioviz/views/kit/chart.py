@@ -63,11 +63,12 @@ def _records(mark: Mark) -> list[Json]:
 def altair_chart(figure: Figure, frame: int, selection: str | None = None) -> "alt.VConcatChart":
     import altair as alt  # slow to import, and no page needs it
 
-    spec = still_spec(figure, frame, selection)
-    datasets = spec.pop("datasets")
-    chart = alt.VConcatChart.from_dict(spec, validate=False)
-    chart.datasets = datasets
-    return chart
+    # Altair checks a chart when it is shown or saved. Checking it here too would take a second.
+    with alt.utils.schemapi.debug_mode(False):
+        spec = still_spec(figure, frame, selection)
+        for row in spec["vconcat"]:
+            row["hconcat"] = [alt.LayerSpec(**panel) for panel in row["hconcat"]]
+        return alt.VConcatChart(**spec | {"vconcat": [alt.HConcatChart(**row) for row in spec["vconcat"]]})
 
 
 def image_file(spec: Json, extension: str) -> bytes:
