@@ -54,15 +54,15 @@ def presses(visitor: Visitor, slider, count: int = PRESSES) -> list[float]:
         visitor.page.evaluate(_WATCH)
         visitor.page.keyboard.press(key)
         times.append(visitor.page.evaluate("window.latency"))
-        if not visitor.settle(60).figure.count():
+        if not visitor.settle(150).figure.count():
             break
     return times
 
 
 def empty_page(browser) -> float:
     with serving(EMPTY) as server:
-        visitor = Visitor(browser, server).open("")
-        times = [presses(visitor, visitor.page.get_by_role("slider"), 1)[0] for _ in range(15)]
+        visitor = Visitor(browser, server)
+        times = [median(presses(visitor.open(""), visitor.page.get_by_role("slider"))) for _ in range(9)]
         visitor.context.close()
     return median(times)
 
@@ -76,7 +76,7 @@ def measure(browser, stem: str, example: str, server) -> tuple[dict[str, float],
         sliders = visitor.open(stem, start).page.get_by_test_id("stSidebar").get_by_role("slider")
         if visitor.page.locator(".bioviz-player").is_visible():
             rates[tab.label] = visitor.page.evaluate(_PLAY)
-            visitor.settle(60)
+            visitor.settle(150)
         for index in range(sliders.count()):
             if index >= sliders.count() or not visitor.figure.count():
                 visitor.open(stem, start)  # the last slider hid this one, or left only a message
@@ -107,7 +107,13 @@ def lesson_rows(browser, stem: str, empty: float) -> Iterator[str]:
                 f"{median(ratios.values()):.1f}×",
             ]
             yield f"| {' | '.join(cells)} | {ratios[worst]:.1f}× ({worst}) | {rate} |"
-            print(*(f"  {name}: {ratio:.1f}×" for name, ratio in ratios.items()), rates, file=sys.stderr)
+            print(
+                stem,
+                example.key,
+                *(f"  {name}: {ratio:.1f}×" for name, ratio in ratios.items()),
+                rates,
+                file=sys.stderr,
+            )
 
 
 def launch(browser, command: list[str]) -> float:

@@ -24,7 +24,11 @@ def main() -> None:
         for stem in CATALOG:
             page = visitor.open(stem).page
             save(page.screenshot(), ROOT / f"docs/screenshots/{stem}.png", (1280, 720))
-            save(page.locator(".bioviz-panels").screenshot(), ROOT / f"bioviz/ui/gallery/{stem}.png", (560, 280))
+            save(
+                page.locator(".bioviz-panels").screenshot(),
+                ROOT / f"bioviz/ui/gallery/{stem}.png",
+                (560, 280),
+            )
 
 
 if __name__ == "__main__":

@@ -1,54 +1,71 @@
-"""A lesson's page: controls at the side, then tabs, the figure and the guidance."""
+"""A lesson's page: controls at the side, then tabs, the figure and the guidance.
 
-import time
-from contextlib import suppress
+Most controls change only the figure. They rerun it alone, as a fragment, which halves a slider's delay.
+"""
+
 from typing import Any
 
 import streamlit as st
 
-from bioviz.core import progress
 from bioviz.core.errors import InputError
-from bioviz.ui import code_tab, component, data_tab, practice, sidebar, toolbar
+from bioviz.ui import code_tab, component, data_tab, figure_area, practice, sidebar, toolbar
 from bioviz.ui.catalog import CATALOG
 from bioviz.ui.lesson import KIT_TABS
 from bioviz.ui.markup import literal
 from bioviz.ui.state import LessonState, open_link, state_of
 from bioviz.ui.view import View
-from bioviz.ui.waiting import Waiting
-from bioviz.ui.widgets import binding
-from bioviz.views.kit import Sheet
-from bioviz.views.kit.payload import pack
-
-_MOST_LISTED = 2000
+from bioviz.ui.waiting import waiting
+from bioviz.ui.widgets import FIGURE_FRAGMENT, binding
 
 
 def show(stem: str, link: dict[str, str]) -> None:
-    waiting = Waiting()
-    with progress.listening(waiting):
+    with waiting():
         if link:
             open_link(stem, link)
         state = state_of(stem)
+        state.outline, state.fault = None, None
         view = state.view
         is_practising = bool(view.values.get("practice"))
         beside = {} if is_practising else sidebar.show(state, view)
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="heading"):
             st.title(CATALOG[stem].title, anchor=False)
             tools = st.container(horizontal=True, width="content", vertical_alignment="center")
-        messages = st.container(key="messages")
-        if state.problems:
-            messages.warning("\n\n".join(map(literal, state.problems[:8])))
+        with st.container():
+            if state.problems:
+                st.warning("\n\n".join(map(literal, state.problems[:8])))
+        has_figure = not is_practising and view.values["tab"] not in KIT_TABS
         if is_practising:
             with st.container(key="practice"):
                 practice.show(state, view)
-            drawn = False
         else:
             with _open_tab(state, view):
-                drawn = _content(state, view, waiting, beside)
+                _figure(state) if has_figure else _kit_tab(state, view)
+        if state.fault and state.fault.field in beside:
+            beside[state.fault.field].error(literal(state.fault))
         with tools:
-            toolbar.show(state, view, drawn)
-        if view.values["tab"] not in KIT_TABS and not is_practising:
+            toolbar.show(state, view, has_figure and not state.fault)
+        if has_figure:
             _guidance(state, view)
-    waiting.done()
+            state.outline = _outline(state, view)
+
+
+@st.fragment(key=FIGURE_FRAGMENT)
+def _figure(state: LessonState) -> None:
+    view = state.view
+    with waiting() as listener:
+        try:
+            figure_area.show(state, view, listener)
+            state.fault = None
+        except InputError as error:
+            state.fault = error.with_traceback(None)
+        if state.outline is not None and (state.outline != _outline(state, view) or toolbar.has_open_menu()):
+            st.rerun()
+
+
+def _outline(state: LessonState, view: View) -> object:
+    """Whatever the page shows outside the figure. When this changes, all of it is drawn again."""
+    tabs = [tab.key for tab in view.lesson.open_tabs(view.settings)]
+    return tabs, sidebar.outline(view), str(state.fault), list(state.problems), state.epoch
 
 
 def _open_tab(state: LessonState, view: View) -> Any:
@@ -59,85 +76,12 @@ def _open_tab(state: LessonState, view: View) -> Any:
     return tabs[list(labels).index(current)]
 
 
-def _content(state: LessonState, view: View, waiting: Waiting, beside: dict[str, Any]) -> bool:
-    """Whether a figure was drawn."""
+def _kit_tab(state: LessonState, view: View) -> None:
     if view.values["tab"] == "data":
         data_tab.show(state, view)
-    elif view.values["tab"] == "code":
-        code_tab.show(view)
     else:
-        place = _Place()
-        if interim := view.lesson.tab(view.settings).interim:
-            waiting.draw_interim = lambda so_far: place.interim(pack(interim(view.settings, so_far)))
-        try:
-            data = _figure_data(state, view)
-        except InputError as error:
-            place.final().error(literal(error), icon=":material/error:")
-            if error.field in beside:
-                beside[error.field].error(literal(error))
-        else:
-            with place.final():
-                component.mount(data, state.point)
-            _under_figure(view)
-            return True
-        finally:
-            waiting.draw_interim = None
+        code_tab.show(view)
     component.mount({"link": view.link()[0]})
-    return False
-
-
-class _Place:
-    """Where the figure goes. An `st.empty` on every rerun would blank it, so one is made only for long work."""
-
-    def __init__(self) -> None:
-        self._box = st.container()
-        self._slot: Any = None
-
-    def interim(self, packed: str) -> None:
-        self._slot = self._slot or self._box.empty()
-        with self._slot:
-            component.mount({"figure": packed, "interim": time.monotonic()})
-
-    def final(self) -> Any:
-        return self._slot or self._box
-
-
-def _figure_data(state: LessonState, view: View) -> dict[str, Any]:
-    key, explanation = view.figure.explained(view.values["select"], view.frame)
-    data: dict[str, Any] = {
-        "figure": view.packed(),
-        "owner": state.owner,
-        "frame": view.frame,
-        "selection": view.values["select"],
-        "spotlight": key,
-        "brush": view.values["brush"],
-        "link": view.link()[0],
-    }
-    if explanation:
-        lines = explanation.lines(view.values["decimals"])
-        data |= {"lit": list(explanation.inputs), "explanation": lines, "remark": explanation.note}
-    return data
-
-
-def _under_figure(view: View) -> None:
-    with suppress(InputError):
-        if notes := view.notes():
-            st.caption(literal(" ".join(notes)))
-    for sheet in view.figure.sheets:
-        if sheet.shown:
-            _list(sheet, view)
-
-
-def _list(sheet: Sheet, view: View) -> None:
-    table = sheet.table(view.frame)
-    more = (
-        f" (the first {_MOST_LISTED:,} of {len(table):,}; Export has all)"
-        if len(table) > _MOST_LISTED
-        else ""
-    )
-    st.markdown(f"**{literal(sheet.title)}**{more}")
-    counted = table.index.name is None and table.index.dtype.kind == "i"
-    st.dataframe(table.head(_MOST_LISTED), hide_index=counted, alt=sheet.title)
 
 
 def _guidance(state: LessonState, view: View) -> None:

@@ -4,24 +4,23 @@ from functools import partial
 
 import streamlit as st
 
-from bioviz.core import progress
 from bioviz.core.errors import InputError
 from bioviz.ui import sharing
 from bioviz.ui.markup import literal
 from bioviz.ui.navigation import pages
 from bioviz.ui.report import Item, as_html, as_zip
 from bioviz.ui.state import Report, report, state_of
-from bioviz.ui.waiting import Waiting
+from bioviz.ui.waiting import waiting
 
 _PREVIEW_ROWS = 8
 
 
 def show() -> None:
-    mine, waiting = report(), Waiting()
+    mine = report()
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title("Report", anchor=False)
         sharing.menu("report")
-    with st.container(key="report"), progress.listening(waiting):
+    with st.container(key="report"), waiting():
         if mine.problems:
             st.warning("\n\n".join(map(literal, mine.problems[:8])))
         if not mine.items:
@@ -36,7 +35,6 @@ def show() -> None:
         ):
             make = partial(write, mine.title, drawn, sharing.address())
             top.download_button(label, make, name, on_click="ignore", icon=":material/download:")
-    waiting.done()
 
 
 def _card(mine: Report, item: Item) -> bool:

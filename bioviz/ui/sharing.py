@@ -15,14 +15,17 @@ _WIDTH = 400
 
 
 def menu(page: str, view: View | None = None) -> None:
-    # A new key closes the menu once a setup has been opened.
-    key = f"share-{st.session_state.setdefault('setups_opened', 0)}"
-    share = st.popover("Share", key=key, on_change="rerun", type="tertiary")
+    share = st.popover("Share", key=menu_key(), on_change="rerun", type="tertiary")
     if share.open:
         with share, st.container(width=_WIDTH):
             if view:
                 _link(view)
             _setup_files(page)
+
+
+def menu_key() -> str:
+    """A new key closes the menu once a setup has been opened."""
+    return f"share-{st.session_state.setdefault('setups_opened', 0)}"
 
 
 def address() -> str:

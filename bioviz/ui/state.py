@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from bioviz.core.errors import InputError
 from bioviz.ui import codec
 from bioviz.ui.catalog import load
 from bioviz.ui.controls import Text
@@ -28,6 +29,8 @@ class LessonState:
     # Rises when Python sets values, so that widgets and the player take them over. Otherwise they lead.
     epoch: int = 0
     step_epoch: int = 0
+    fault: InputError | None = None  # what stands in the figure's place
+    outline: object = None  # what surrounds the figure, once a whole page with one has been drawn
 
     @property
     def view(self) -> View:

@@ -32,6 +32,10 @@ def show(state: LessonState, view: View, drawn: bool) -> None:
     sharing.menu(view.stem, view)
 
 
+def has_open_menu() -> bool:
+    return bool(st.session_state.get("export") or st.session_state.get(sharing.menu_key()))
+
+
 def _export(view: View) -> None:
     name = f"{view.stem}_{view.lesson.tab(view.settings).key}"
     st.markdown("**Figure**")

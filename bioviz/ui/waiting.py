@@ -1,12 +1,13 @@
 """Progress during long work. Each update lets Streamlit stop the work if a slider has moved."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
-from bioviz.core.progress import SoFar
+from bioviz.core.progress import SoFar, listening
 from bioviz.ui.markup import literal
 
 _QUIET, _BAR_INTERVAL, _FIGURE_INTERVAL = 0.2, 0.12, 1.0  # seconds
@@ -17,7 +18,7 @@ class Waiting:
 
     def __init__(self) -> None:
         self.draw_interim: Callable[[Any], None] | None = None
-        self._bar = st.container(key="progress").empty()
+        self._bar = st.empty()
         self._next_bar = self._next_figure = time.monotonic() + _QUIET
         self._is_shown = False
 
@@ -33,3 +34,10 @@ class Waiting:
     def done(self) -> None:
         if self._is_shown:
             self._bar.empty()
+
+
+@contextmanager
+def waiting() -> Iterator[Waiting]:
+    with listening(listener := Waiting()):
+        yield listener
+    listener.done()

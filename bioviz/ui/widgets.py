@@ -13,6 +13,7 @@ from bioviz.ui.settings import Settings
 from bioviz.ui.sources import Data, Source, Upload
 from bioviz.ui.state import LessonState
 
+FIGURE_FRAGMENT = "figure_area"
 LONGEST_EDITABLE = 200_000  # characters; a browser's text box crawls past this
 _RADIO_LETTERS = 36
 
@@ -21,6 +22,19 @@ def draw(control: Control, state: LessonState, settings: Settings) -> None:
     # A range or a list of options that depends on unreadable data leaves nothing to draw.
     with suppress(InputError):
         _draw(control, state, settings)
+
+
+def shape(control: Control, settings: Settings) -> object:
+    """What a control's widget offers, where the data decides that."""
+    with suppress(InputError):
+        match control:
+            case Number():
+                return control.bounds(settings)
+            case Stops():
+                return control.stops(settings[control.key], settings)
+            case Choice() | Multi():
+                return control.labels(settings)
+    return None
 
 
 def binding(
@@ -32,6 +46,8 @@ def binding(
     def changed() -> None:
         if widget in st.session_state:
             state.change(key, convert(st.session_state[widget]))
+            if state.outline is not None and key not in ("example", "tab", "practice"):
+                st.rerun(FIGURE_FRAGMENT)
 
     return {"key": widget, "on_change": changed}
 

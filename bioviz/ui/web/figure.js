@@ -13,8 +13,9 @@ root.innerHTML = `
   <p class="bioviz-caption"></p>
   <div class="bioviz-why" aria-live="polite"><p></p><small></small></div>
   <p class="bioviz-summary"></p>
-  <pre class="bioviz-block" tabindex="0"></pre>`
-const [stage, controls, caption, why, summary, block] = root.children
+  <pre class="bioviz-block" tabindex="0"></pre>
+  <p class="bioviz-notes"></p>`
+const [stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
 let [host, sent, figure, loaded, panels] = [null, {}, null, null, []]
@@ -22,8 +23,7 @@ let [selection, brush, reported, painting, dirty, paints] = ["", null, 0, null, 
 
 export function show(component) {
   const data = component.data
-  // Replacing the address adds nothing to the history, so Back still leaves the page.
-  if (data.link && location.search !== `?${data.link}`) history.replaceState(history.state, "", `?${data.link}`)
+  if (data.link) showAddress(data.link)
   if (!data.figure) return
   host = component
   if (root.parentNode !== host.parentElement) host.parentElement.append(root)
@@ -39,6 +39,15 @@ export function show(component) {
   } else if (isNew && !player.run) player.frame = data.frame
   sent = data
   draw()
+}
+
+// Replacing the address adds nothing to the history, so Back still leaves the page. It waits for the paint,
+// and for a held key to be let go, since browsers limit how often it may be done.
+let addressTimer = 0
+function showAddress(query) {
+  const page = location.pathname
+  clearTimeout(addressTimer)
+  addressTimer = setTimeout(() => page === location.pathname && history.replaceState(history.state, "", `?${query}`), 120)
 }
 
 export function leave(component) {
@@ -91,6 +100,7 @@ async function paint() {
   write(caption, data.still ? "" : shown.captions[frame])
   write(summary, shown.summary)
   write(block, shown.block)
+  write(notes, data.notes)
   write(why.firstChild, data.explanation?.join("\n"))
   write(why.lastChild, data.explanation ? data.remark : "Click a number, point or cell to see where it comes from.")
   why.hidden = !data.explanation && (!shown.explains || Boolean(data.interim || data.still))

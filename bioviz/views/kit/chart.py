@@ -68,7 +68,8 @@ def altair_chart(figure: Figure, frame: int, selection: str | None = None) -> "a
         spec = still_spec(figure, frame, selection)
         for row in spec["vconcat"]:
             row["hconcat"] = [alt.LayerSpec(**panel) for panel in row["hconcat"]]
-        return alt.VConcatChart(**spec | {"vconcat": [alt.HConcatChart(**row) for row in spec["vconcat"]]})
+        spec["vconcat"] = [alt.HConcatChart(**row) for row in spec["vconcat"]]
+        return alt.VConcatChart(**spec)
 
 
 def image_file(spec: Json, extension: str) -> bytes:

@@ -4,6 +4,7 @@ import base64
 import json
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -60,6 +61,6 @@ def _column(values: NDArray[Any]) -> Json:
     column: Json = {"shape": values.shape}
     flat = values.ravel()
     if values.dtype == object:
-        codes, labels = pd.factorize(flat, use_na_sentinel=False)
+        codes, labels = (np.zeros(1), flat) if flat.size == 1 else pd.factorize(flat, use_na_sentinel=False)
         flat, column["labels"] = codes.astype("<i4"), [str(label) for label in labels]
     return column | {"bytes": base64.b64encode(flat.tobytes()).decode()}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -13,7 +14,9 @@ def number(value: Any, decimals: int = 4) -> str:
     """Short fractions stay exact. Small numbers keep their leading digits, so nothing positive reads as 0."""
     if isinstance(value, str):
         return value
-    if isinstance(value, Integral):
+    if isinstance(value, float):
+        written = _decimal(value, decimals)
+    elif isinstance(value, Integral):
         written = f"{int(value):,}" if abs(int(value)) > 9999 else str(int(value))
     elif isinstance(value, Fraction) and value.denominator <= LONGEST_DENOMINATOR:
         written = str(value)
@@ -22,6 +25,7 @@ def number(value: Any, decimals: int = 4) -> str:
     return written.replace("-", "−")
 
 
+@lru_cache(maxsize=20_000)  # frames repeat most of their numbers
 def _decimal(value: float, decimals: int) -> str:
     size = abs(value)
     if not math.isfinite(value):

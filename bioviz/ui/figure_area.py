@@ -1,0 +1,82 @@
+"""The open tab's figure, with its explanation, notes and listed tables."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from bioviz.core.errors import InputError
+from bioviz.ui import component
+from bioviz.ui.markup import literal
+from bioviz.ui.state import LessonState
+from bioviz.ui.view import View
+from bioviz.ui.waiting import Waiting
+from bioviz.views.kit import Sheet
+from bioviz.views.kit.payload import pack
+
+_MOST_LISTED = 2000
+
+
+def show(state: LessonState, view: View, listener: Waiting) -> None:
+    """Shows an InputError in the figure's place, and raises it again."""
+    place = _Place()
+    if interim := view.lesson.tab(view.settings).interim:
+        listener.draw_interim = lambda so_far: place.interim(pack(interim(view.settings, so_far)))
+    try:
+        data = _figure_data(state, view)
+    except InputError as error:
+        place.final().error(literal(error), icon=":material/error:")
+        component.mount({"link": view.link()[0]})
+        raise
+    finally:
+        listener.draw_interim = None
+    with place.final():
+        component.mount(data, state.point)
+    for sheet in view.figure.sheets:
+        if sheet.shown:
+            _list(sheet, view)
+
+
+class _Place:
+    """Where the figure goes. An `st.empty` on every rerun would blank it, so only long work gets one."""
+
+    def __init__(self) -> None:
+        self._box = st.container()
+        self._slot: Any = None
+
+    def interim(self, packed: str) -> None:
+        self._slot = self._slot or self._box.empty()
+        with self._slot:
+            component.mount({"figure": packed, "interim": time.monotonic()})
+
+    def final(self) -> Any:
+        return self._slot or self._box
+
+
+def _figure_data(state: LessonState, view: View) -> dict[str, Any]:
+    key, explanation = view.figure.explained(view.values["select"], view.frame)
+    data: dict[str, Any] = {
+        "figure": view.packed(),
+        "owner": state.owner,
+        "frame": view.frame,
+        "selection": view.values["select"],
+        "spotlight": key,
+        "brush": view.values["brush"],
+        "link": view.link()[0],
+    }
+    with suppress(InputError):  # the notes may be on data that this figure does not need
+        data["notes"] = " ".join(view.notes())
+    if explanation:
+        lines = explanation.lines(view.values["decimals"])
+        data |= {"lit": list(explanation.inputs), "explanation": lines, "remark": explanation.note}
+    return data
+
+
+def _list(sheet: Sheet, view: View) -> None:
+    table = sheet.table(view.frame)
+    is_cut = len(table) > _MOST_LISTED
+    more = f" (the first {_MOST_LISTED:,} of {len(table):,}; Export has all)" if is_cut else ""
+    st.markdown(f"**{literal(sheet.title)}**{more}")
+    counted = table.index.name is None and table.index.dtype.kind == "i"
+    st.dataframe(table.head(_MOST_LISTED), hide_index=counted, alt=sheet.title)
