@@ -32,11 +32,14 @@ def grid(
     since: Channel = 0,
     until: Channel = None,
     pointers: Sequence[tuple[Cell, Cell]] | None = None,
+    pointer_labels: Sequence[str] | None = None,
     path: Sequence[Cell] = (),
     path_since: Channel = 0,
     first: Cell = (0, 0),
     width: float = 860,
     height: float = 320,
+    sized_for: Any = (),
+    largest_font: float = LARGEST_FONT,
 ) -> Panel:
     """`values` and `color` are rows × columns, or frames × rows × columns. Cell (i, j) has the key name:i:j.
 
@@ -44,6 +47,7 @@ def grid(
     `pointers` is drawn from its cell back to a predecessor; `path` is picked out, cell k from frame
     `path_since[k]`. A window onto a larger table gives its top left cell as `first`, which shifts only the keys.
     The type shrinks until the table fits `width` × `height`. A label with a line break takes two lines.
+    Tables that are `sized_for` the values of them all come out alike, so that their rows line up.
     """
     shape = len(rows), len(columns)
     cells = np.asarray(values, object)
@@ -59,7 +63,8 @@ def grid(
     labels = np.frompyfunc(written, 1, 1)(flat(cells))
     row_labels = [shorten(str(row).replace("\n", " "), 22) for row in rows]
     heads = [[shorten(line, 16) for line in str(column).split("\n")[:2]] for column in columns]
-    layout = _Layout(set(labels.ravel()), row_labels, heads, pointers is not None, width, height)
+    to_fit = {*labels.ravel(), *map(written, np.ravel(sized_for))}
+    layout = _Layout(to_fit, row_labels, heads, pointers is not None, width, height, largest_font)
     x, y = layout.center(i, j)
     cell_keys = np.where(labels == "", "", keys(name, i + first[0], j + first[1]))
     start, stop = flat(since, float), flat(np.inf if until is None else until, float)
@@ -74,6 +79,8 @@ def grid(
     ]
     if pointers is not None:
         marks += _pointers(layout, pointers, path, path_since, start.reshape(shape), name, first)
+        if pointer_labels is not None:
+            marks.append(_labels(layout, pointers, pointer_labels, start.reshape(shape), name, first))
 
     def table(frame: int) -> pd.DataFrame:
         now = cells[min(frame, len(cells) - 1)] if cells.ndim == 3 else cells
@@ -101,6 +108,7 @@ class _Layout:
         gaps: bool,
         width: float,
         height: float,
+        largest_font: float,
     ) -> None:
         # All in units of the font size.
         widest = max((text_width(label, 1) for label in sorted(labels, key=len)[-30:]), default=1)
@@ -114,7 +122,7 @@ class _Layout:
         cell = cell if self.slanted else (upright, cell[1])
         top = head * 0.75 + 1 if self.slanted else max(map(len, heads), default=1) * 1.2 + 0.4
         across, down = left + len(heads) * (cell[0] + gap[0]), top + len(rows) * (cell[1] + gap[1])
-        self.font = font = float(np.clip(min(width / across, height / down), SMALLEST_FONT, LARGEST_FONT))
+        self.font = font = float(np.clip(min(width / across, height / down), SMALLEST_FONT, largest_font))
         self.left, self.top = left * font, top * font
         self.half = cell[0] * font / 2, cell[1] * font / 2
         self.pitch = (cell[0] + gap[0]) * font, (cell[1] + gap[1]) * font
@@ -166,5 +174,29 @@ def _pointers(
         width=np.where(bold, 3, 1.3) * min(layout.font / 15, 1),
         head=np.where(bold, 10, 7) * min(layout.font / 15, 1),
         since=np.maximum(since[i, j], [0] * len(pointers) + bold_since),
+        reveals=keys(name, i + first[0], j + first[1]),
+    )
+
+
+def _labels(
+    layout: _Layout,
+    pointers: Sequence[tuple[Cell, Cell]],
+    labels: Sequence[str],
+    since: Any,
+    name: str,
+    first: Cell,
+) -> Mark:
+    """Above a level pointer, and to the right of one that rises."""
+    i, j, i2, j2 = np.array(pointers, int).reshape(-1, 4).T
+    (x, y), (left, top, _, _), font = layout.center(i, j), layout.box(i, j), layout.font
+    level = i == i2
+    return text(
+        np.select([level, j == j2], [left - 0.75 * font, x + 0.35 * font], left),
+        np.where(level, y - 0.7 * font, top - 0.45 * font),
+        labels,
+        size=0.75 * font,
+        color=palette.MUTED,
+        align=np.where(level, "center", "left"),
+        since=since[i, j],
         reveals=keys(name, i + first[0], j + first[1]),
     )
