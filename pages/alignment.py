@@ -34,7 +34,7 @@ from bioviz.ui import (
 from bioviz.views import alignment as views
 from bioviz.views.kit import Figure, key
 
-NO_MATRIX = "none"
+NO_MATRIX, LOWEST_GAP = "none", -20
 SAMPLE = ">first\nGATTACA\n>second\nGCATGCA"
 
 
@@ -72,7 +72,10 @@ def run(s: Settings) -> Alignment:
 @stage
 def matrix_map(s: Settings) -> PenaltyMap:
     """With a matrix, the map's axes are the two gap sliders, so moving them changes nothing in it."""
-    return bv.penalty_map(bv.align(*pair(s), mode=s.mode, matrix=s.matrix))
+    # The map reaches as far as the penalties that it starts from, and a linear gap's is on both axes.
+    return bv.penalty_map(
+        bv.align(*pair(s), mode=s.mode, matrix=s.matrix, gap_open=-1 if s.affine else LOWEST_GAP)
+    )
 
 
 def penalties(s: Settings) -> Figure:
@@ -97,6 +100,11 @@ def best_rows(s: Settings) -> dict[str, str]:
     return dict(zip(("top", "bottom"), run(s).aligned, strict=True))
 
 
+def notes(s: Settings) -> list[str]:
+    is_linear = s.affine and not run(s).scoring.is_affine
+    return ["Opening a gap costs the same as extending it, so one table is enough."] * is_linear
+
+
 def snippet(s: Settings) -> str:
     a, b = map(repr, pair(s))
     if not s.plain and max(len(a), len(b)) > 60:
@@ -105,7 +113,7 @@ def snippet(s: Settings) -> str:
 b = {b}
 result = bv.align(a, b, {", ".join(f"{name}={value!r}" for name, value in options(s).items())})
 print(result.score, *result.aligned, sep="\\n")
-chart = bv.plot(result, step={s.step}, decimals={s.decimals})"""
+chart = bv.plot(result, step={s.step}, trace_back={s.trace_back}, decimals={s.decimals})"""
 
 
 def problem(rng: np.random.Generator) -> dict[str, Any]:
@@ -121,6 +129,7 @@ def problem(rng: np.random.Generator) -> dict[str, Any]:
         "match": match,
         "mismatch": -mismatch,
         "gap_open": -gap,
+        "trace_back": False,
     }
 
 
@@ -143,30 +152,30 @@ EXAMPLES = [
         "a": "PAWHEAE", "b": "HEAGAWGHEE", "mode": "local", "matrix": "BLOSUM50", "gap_open": -8,
     }),
     Example("affine", CLASSROOM, "Affine gaps", "Opening a gap costs more than extending it.", {
-        "a": "CAGTACC", "b": "AA", "match": 2, "gap_open": -3, "affine": True,
+        "a": "CAGTACC", "b": "AA", "match": 2, "gap_open": -3, "gap_extend": -1.0, "affine": True,
     }),
     Example("words", CLASSROOM, "Edit distance", "Any text will do. Each edit scores −1.", {
         "plain": True, "match": 0,
     }),
     Example("globins", REAL, "Globins", "Human β-globin against any of 45 relatives.", {
         "a": Builtin("globins"), "b": "", "name_b": "MYG_HORSE", "matrix": "BLOSUM62", "gap_open": -12,
-        "affine": True,
+        "gap_extend": -1.0, "affine": True,
     }),
     Example("isoforms", REAL, "Two isoforms", "Human transcripts of about 2,000 bases.", {
         "a": Builtin("hox_transcripts"), "b": "", "mode": "semi-global", "match": 2, "mismatch": -3,
-        "gap_open": -7, "affine": True,
+        "gap_open": -7, "gap_extend": -1.0, "affine": True, "column": 196,
     }),
     Example("ties", FAILURE, "No one best alignment", "In a run of one letter, gaps can go anywhere.", {
         "a": "AAA", "b": "AAAAAA", "tab": "optima",
     }),
     Example("scattered", FAILURE, "Scattered gaps", "Linear gaps cost the same apart or together.", {
-        "a": "TTGG", "b": "ATGTGTG", "gap_open": -3,
+        "a": "TTGG", "b": "ATGTGTG", "gap_open": -3, "gap_extend": -1.0,
     }),
 ]  # fmt: skip
 
 CONTROLS = [
-    Slider("gap_open", "Gap, or gap opening", -1, -20, 0),
-    Slider("gap_extend", "Gap extension", -1.0, -5, 0, 0.5, when=lambda s: s.affine),
+    Slider("gap_open", "Gap, or gap opening", -1, LOWEST_GAP, 0),
+    Slider("gap_extend", "Gap extension", -0.5, -5, 0, 0.5, when=lambda s: s.affine),
     Slider("match", "Match", 1, 0, 10, when=lambda s: s.matrix == NO_MATRIX),
     Slider("mismatch", "Mismatch", -1, -10, 0, when=lambda s: s.matrix == NO_MATRIX),
     Slider("column", "Window at column", 1, 1, 2_000_000, tabs=["window"],
@@ -175,9 +184,6 @@ CONTROLS = [
            within=lambda s: (1, run(s).optimal_count)),
     Text("top", "Your row for a", "", tabs=["yours"], placeholder="Its letters, with - for gaps"),
     Text("bottom", "Your row for b", "", tabs=["yours"], placeholder="Its letters, with - for gaps"),
-    Choice("mode", "Mode", "global", list(MODES)),
-    Toggle("affine", "Affine gaps", False),
-    Choice("matrix", "Scores", NO_MATRIX, {NO_MATRIX: "Match and mismatch"} | {m: m for m in MATRICES}),
     Data("a", "Sequence a", "GATTACA", "sequences", sample=SAMPLE, when=lambda s: not s.plain),
     Choice("name_a", "a is", "", lambda s: list(s.a), when=lambda s: not s.plain and len(s.a) > 1),
     Data("b", "Sequence b", "GCATGCA", "sequences", optional=True, when=lambda s: not s.plain,
@@ -185,9 +191,13 @@ CONTROLS = [
     Choice("name_b", "b is", "", names_for_b, when=lambda s: not s.plain and len(names_for_b(s)) > 1),
     Text("text_a", "Text a", "kitten", when=lambda s: s.plain),
     Text("text_b", "Text b", "sitting", when=lambda s: s.plain),
+    Choice("mode", "Mode", "global", list(MODES)),
+    Toggle("affine", "Affine gaps", False),
+    Choice("matrix", "Scores", NO_MATRIX, {NO_MATRIX: "Match and mismatch"} | {m: m for m in MATRICES}),
     Choice("gap_formula", "A gap of length L scores", "first", GAP_FORMULAS, more=True,
            when=lambda s: s.affine),
     Number("offset", "Window to the right of the path by", 0, -10**6, 10**6, tabs=["window"], more=True),
+    Toggle("trace_back", "Trace back", True, tabs=["table"], when=lambda s: views.fits(run(s)), more=True),
     Toggle("plain", "Any text, with spaces and signs", False, more=True),
 ]  # fmt: skip
 
@@ -207,7 +217,7 @@ LESSON = Lesson(
     examples=EXAMPLES,
     controls=CONTROLS,
     tabs=[
-        Tab("table", "Table", lambda s: views.table(run(s), decimals=s.decimals)),
+        Tab("table", "Table", lambda s: views.table(run(s), trace_back=s.trace_back, decimals=s.decimals)),
         Tab("window", "Cells", window, when=lambda s: not views.fits(run(s))),
         Tab(
             "optima", "All the best", lambda s: views.optima(run(s), number=s.number - 1, decimals=s.decimals)
@@ -223,6 +233,7 @@ LESSON = Lesson(
         Code("The penalty map", [r"S(x, y) = \max_k\,(c_k - p_k x - q_k y)"], [bv.penalty_map]),
     ],
     snippet=snippet,
+    notes=notes,
     tries=[
         Try("Watch the table fill, then trace back", {"step": 0.0}),
         Try("Twenty alignments tie for the best score", {"example": "ties", "number": 7}),

@@ -4,6 +4,7 @@ import numpy as np
 
 import bioviz as bv
 from bioviz.algorithms.suffix_tree import FATES, Assembly, SuffixTree, assembly, seeds, ukkonen, walks
+from bioviz.core.alphabets import as_dna
 from bioviz.core.limits import READS, SIMULATED_BASES
 from bioviz.inputs.simulated.suffix_tree import Sequencing, simulate_reads
 from bioviz.ui import (
@@ -49,8 +50,15 @@ def text_of(s: Settings) -> str:
 
 
 def like_the_text(s: Settings, typed: str) -> str:
-    """Sequence files are read in upper case."""
-    return typed.upper() if has_genome(s) else typed
+    """Sequence files are read in upper case, and RNA as DNA."""
+    if not has_genome(s):
+        return typed
+    return as_dna(typed) if is_bases(s) else typed.upper()
+
+
+@stage
+def is_bases(s: Settings) -> bool:
+    return not text_of(s).upper().strip("ACGTUNRYKMSWBDHV")
 
 
 @stage
@@ -60,7 +68,7 @@ def tree(s: Settings) -> SuffixTree:
 
 @stage
 def is_dna(s: Settings) -> bool:
-    return not is_simulated(s) or (len(text_of(s)) >= 30 and not text_of(s).upper().strip("ACGTUNRYKMSWBDHV"))
+    return not is_simulated(s) or (len(text_of(s)) >= 30 and is_bases(s))
 
 
 @stage
@@ -98,6 +106,13 @@ def reads_of(s: Settings) -> np.ndarray:
 
 def fates(s: Settings) -> dict[str, str]:
     return {fate: f"{fate} ({reads:,})" for fate, reads in assembled(s).fate_counts.items() if reads}
+
+
+def notes(s: Settings) -> list[str]:
+    if s.tab in PLACING and is_dna(s):
+        return ["The reads are simulated."] * is_simulated(s)
+    has_blanks = not has_genome(s) and len(text_of(s).split()) > 1
+    return ["Spaces (·) and line breaks (¬) count as letters. A sequence file's do not."] * has_blanks
 
 
 def snippet(s: Settings) -> str:
@@ -200,6 +215,7 @@ LESSON = Lesson(
         ),
     ],
     snippet=snippet,
+    notes=notes,
     tries=[
         Try("Follow the suffix links through a phase", {"example": "links", "step": 11.0}),
         Try("See where a search falls off", {"tab": "search", "pattern": "CAG"}),

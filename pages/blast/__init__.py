@@ -28,6 +28,7 @@ STRANDS = {"best": "The better one", "+": "Plus", "-": "Minus"}
 CUTOFFS = [1e-50, 1e-20, 1e-10, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 100]
 EXTENDING = "search", "x_drop", "hits", "misses"
 SEEDING = "words", *EXTENDING
+X_HELP = "An ungapped extension stops this far below its best score."
 
 
 def chance(s: Settings) -> Figure:
@@ -49,13 +50,13 @@ LESSON = Lesson(
                help="A database word is a seed if it scores this much against a query word."),
         Slider("word_size", "Word size", 3, 2, 4, tabs=SEEDING, when=is_protein),
         Slider("dna_word_size", "Word size", 11, 4, 28, tabs=SEEDING, when=is_dna),
-        Slider("x_drop", "Drop-off X", 16, 1, 40, tabs=EXTENDING,
-               help="An ungapped extension stops this far below its best score."),
+        Slider("x_drop", "Drop-off X", 16, 1, 40, tabs=EXTENDING, when=is_protein, help=X_HELP),
+        Slider("dna_x_drop", "Drop-off X", 22, 1, 40, tabs=EXTENDING, when=is_dna, help=X_HELP),
         Stops("evalue", "E-value cut-off", 10.0, CUTOFFS, tabs=("search", "hits", "misses")),
         Slider("rank", "Extension, best first", 1, 1, 100, within=extensions, tabs=["x_drop"]),
         Toggle("two_hit", "Two-hit seeding", True, tabs=EXTENDING, when=is_protein),
         Toggle("dna_two_hit", "Two-hit seeding", False, tabs=EXTENDING, when=is_dna),
-        Slider("seed", "Seed of the shuffles", 0, 0, 99, tabs=["chance"]),
+        Slider("seed", "Random seed of the shuffles", 0, 0, 99, tabs=["chance"]),
         Choice("subject", "Subject", "", subjects, tabs=("search", "x_drop", "hits", "chance")),
         Choice("strand", "Strand", "best", STRANDS, tabs=("search", "x_drop"), when=is_dna),
         Choice("record", "Query", "", lambda s: list(islice(s.query, 5000)), when=lambda s: len(s.query) > 1,

@@ -18,7 +18,7 @@ _PROTEINS = {
     "extra": Builtin("swissprot_sample"),
 }
 _HOX = {"query": Builtin("hox_transcripts"), "database": Builtin("hox_transcripts")}
-_DNA = {"database": ">target\nTTTTACGGTCATTGCAGATCCGTATTTT", "x_drop": 22, "length_correction": False}
+_DNA = {"database": ">target\nTTTTACGGTCATTGCAGATCCGTATTTT", "length_correction": False}
 _REPEATS = ">made_up\nQQPQQAQPPQQHQQPLQQPPQAQQQPSQPQQPPQQLQPQQAQPQQPPHQQ"
 
 EXAMPLES = [
@@ -48,7 +48,7 @@ EXAMPLES = [
         REAL,
         "HOX transcripts",
         "One human transcript against 14, some of which share exons with it.",
-        _HOX | {"subject": "ENST00000504685.5", "x_drop": 22},
+        _HOX | {"subject": "ENST00000504685.5"},
     ),
     Example(
         "myoglobin",

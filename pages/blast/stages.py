@@ -52,7 +52,8 @@ def options(s: Settings) -> dict[str, Any]:
     seeding = (
         {"word_size": s.dna_word_size} if is_dna(s) else {"word_size": s.word_size, "threshold": s.threshold}
     )
-    drops = {"x_drop": s.x_drop, "trigger": s.trigger or None, "gapped_x_drop": s.gapped_x_drop or None}
+    x_drop = s.dna_x_drop if is_dna(s) else s.x_drop
+    drops = {"x_drop": x_drop, "trigger": s.trigger or None, "gapped_x_drop": s.gapped_x_drop or None}
     judging = {"evalue": s.evalue, "length_correction": s.length_correction}
     return seeding | {"two_hit": is_two_hit(s), "window": s.window} | drops | judging | scores(s)
 

@@ -248,7 +248,7 @@ def test_dna_scores_agree_with_blastn(tmp_path):
         ("", {"s": AMINO}, {}, "at least one letter"),
         (AMINO, {}, {}, "no letters"),
         (AMINO, [AMINO], {}, "map each name"),
-        ("WW", {"s": AMINO}, {}, "too few for a word"),
+        ("WW", {"s": AMINO}, {}, "too short for a word"),
         ("W" * 10_001, {"s": AMINO}, {}, "limit for a BLAST query"),
         (AMINO, {"s": DNA_SUBJECT}, {}, "query looks like protein"),
         (DNA_QUERY * 2, {"s": AMINO}, {}, "query looks like DNA"),

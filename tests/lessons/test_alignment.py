@@ -7,6 +7,7 @@ import bioviz as bv
 from bioviz.algorithms.alignment import MODES
 from bioviz.ui import Upload
 from bioviz.ui.catalog import load
+from bioviz.ui.problems import Problem
 from bioviz.ui.view import View
 from bioviz.views import alignment as views
 
@@ -78,7 +79,7 @@ def test_a_typed_alignment_is_set_against_the_best():
 
 
 def test_a_long_pair_has_a_window_and_a_wrapped_alignment():
-    assert view(example="globins").figure.block.startswith("a       1 VHLTPEEKSAVTALWGKVNVDEV--GGEALGRLLV")
+    assert view(example="globins").figure.block.startswith("a        1 VHLTPEEKSAVTALWGKVNVDEV--GGEALGRLLV")
     assert view(example="globins").figure.explain("F:146:153", 0).value == 84
     assert "M:146:147" in keys_of(view(example="globins", tab="window", column=148).figure)
 
@@ -94,3 +95,20 @@ def test_one_file_may_hold_both_sequences():
     assert view(a=Upload("two.fa", b">x\nACGT\n>y\nAGT\n"), b="").figure.summary.startswith("Score 2;")
     with pytest.raises(bv.InputError, match="second sequence"):
         view(b="").packed()
+
+
+@pytest.mark.parametrize("gap_open", [-1, -8, -20])
+def test_the_map_reaches_a_linear_gap_under_a_matrix(gap_open):
+    chart = view(example="local", tab="penalties", gap_open=gap_open).figure.panels[0]
+    assert min(chart.x.domain[1], chart.y.domain[1]) >= -gap_open
+
+
+def test_affine_gaps_give_three_like_tables_or_say_why_not():
+    *tables, _ = view(affine=True).figure.panels
+    assert [(panel.width, panel.height) for panel in tables] == [(tables[0].width, tables[0].height)] * 3
+    assert any("one table is enough" in note for note in view(affine=True, gap_extend=-1.0).notes())
+
+
+def test_a_worksheet_has_the_table_alone():
+    (table,) = Problem("alignment", 3).asking(0).panels
+    assert table.width > 400

@@ -61,6 +61,7 @@ def test_horse_myoglobin_is_shown_as_a_miss_with_its_cause():
     figure = view(example="myoglobin", tab="misses").figure
     assert "missed 5 of the 47 hits" in figure.summary
     assert figure.sheets[0].table(0).loc["MYG_HORSE", "lost at"] == "two-hit rule"
+    assert "MYG_HORSE" in figure.block
     assert spotlight(example="myoglobin", two_hit=False).name == "Raw score S of MYG_HORSE"
 
 

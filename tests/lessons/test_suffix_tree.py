@@ -98,3 +98,12 @@ def test_the_sample_reads_show_their_difference_on_both_strands():
     shown = figure(tab="reads", **files)
     assert shown.explained("", 0)[1].lines()[-1] == "Consensus at 11: 2 A → A"
     assert shown.sheets[2].table(0)["strand"].tolist() == ["forward", "reverse", "forward"]
+
+
+def test_an_rna_pattern_is_found_in_an_rna_file():
+    assert "occurs 2 times, at 2; 6." in figure(tab="search", genome=">r\nGACUGACU", pattern="acu").summary
+    assert "falls off" in figure(tab="search", genome=">p\nMEACTLF", pattern="ACU").summary
+
+
+def test_a_common_substring_is_placed_in_both_texts():
+    assert figure(tab="longest", find="common", text="A" * 20, second="CA").summary.endswith("…; 2′.")

@@ -175,7 +175,7 @@ def _rules(
 def _strands(query: str, scheme: Scheme, word_size: int, threshold: int | None) -> dict[str, Strand]:
     if len(query) < word_size:
         raise InputError(
-            f"The query has {len(query)} letters, too few for a word of {word_size}. Use shorter words.",
+            f"A query of length {len(query)} is too short for a word of {word_size}. Use shorter words.",
             field="word_size",
         )
     strands = {}

@@ -164,7 +164,9 @@ def _path(columns: Columns, color: str, **style: Any) -> Mark:
 def _lattice(result: Alignment, title: str, marks: list[Mark], legend: Legend) -> Panel:
     def axis(name: str, letters: str, down: bool) -> Axis:
         if len(letters) <= _MOST_LETTERS:
-            return replace(categories(["", *letters], name, reverse=down, opposite=not down), grid=True)
+            return replace(
+                categories(["", *letters], f"Sequence {name}", reverse=down, opposite=not down), grid=True
+            )
         margin = len(letters) * 0.02
         ends = (-margin, len(letters) + margin)
         return Axis(f"Position in {name}", domain=(ends[1], ends[0]) if down else ends, opposite=not down)

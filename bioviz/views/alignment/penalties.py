@@ -56,7 +56,7 @@ def penalties(result: PenaltyMap, *, decimals: int = 4) -> Figure:
         return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="region"), heads)
 
     x, y = (
-        Axis(f"{v}: penalty for {_each(name)}", domain=(0, side), grid=False)
+        Axis(f"Penalty {v} for {_each(name)}", domain=(0, side), grid=False)
         for v, name, side in zip("xy", result.axes, result.size, strict=True)
     )
     most = max(region.columns.gaps for region in regions) or 1
@@ -69,7 +69,9 @@ def penalties(result: PenaltyMap, *, decimals: int = 4) -> Figure:
         explain=explain,
         focus=key("region", home),
         summary=f"The map has {count(len(regions), 'region')}, and the best alignment changes only at their "
-        f"borders. Your penalties, at the cross, are in region {home + 1}.",
+        f"borders. Your penalties, at the cross, are in region {home + 1}."
+        if len(regions) > 1
+        else "One alignment is the best all over the map. The cross marks your penalties.",
         notes=[
             *conventions(result.alignment, decimals),
             "Each region names one alignment. Others with the same score throughout it are not listed.",

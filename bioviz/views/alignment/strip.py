@@ -126,23 +126,24 @@ class Strip:
             f"({columns.identities / size:.0%}); {spread}."
         )
 
-    def wrapped(self, most: int | None = _LINES_SHOWN) -> str:
-        """Lines of 60 columns between their first and last positions, with | at each identity."""
-        blocks, done = [], list(self.columns.start)
-        starts = range(0, len(self.columns), _LINE)
-        for start in starts[:most]:
-            rows = [row[start : start + _LINE] for row in (self.columns.top, self.columns.bottom)]
-            lines = []
-            for which, row in enumerate(rows):
-                before, done[which] = done[which], done[which] + len(row) - row.count(GAP)
-                lines.append(f"{'ab'[which]} {min(before + 1, done[which]):>7} {row} {done[which]}")
-            bars = "".join("|" if x == y else " " for x, y in zip(*rows, strict=True))
-            blocks.append(f"{lines[0]}\n{'':10}{bars}\n{lines[1]}")
-        rest = ["The rest is in alignment.txt, under Export."] if len(blocks) < len(starts) else []
-        return "\n\n".join(blocks + rest)
-
     def files(self) -> dict[str, Any]:
         return {
-            "alignment.txt": lambda: f"{self.summary()}\n\n{self.wrapped(None)}\n",
+            "alignment.txt": lambda: f"{self.summary()}\n\n{wrapped(self.columns, most=None)}\n",
             "alignment.fasta": lambda: f">a\n{self.columns.top}\n>b\n{self.columns.bottom}\n",
         }
+
+
+def wrapped(columns: Columns, names: tuple[str, str] = ("a", "b"), most: int | None = _LINES_SHOWN) -> str:
+    """Lines of 60 columns between their first and last positions, with | at each identity."""
+    blocks, done, margin = [], list(columns.start), max(map(len, names))
+    starts = range(0, len(columns), _LINE)
+    for start in starts[:most]:
+        rows = [row[start : start + _LINE] for row in (columns.top, columns.bottom)]
+        lines = []
+        for which, row in enumerate(rows):
+            before, done[which] = done[which], done[which] + len(row) - row.count(GAP)
+            lines.append(f"{names[which]:{margin}} {min(before + 1, done[which]):>8} {row} {done[which]}")
+        bars = "".join("|" if x == y else " " for x, y in zip(*rows, strict=True))
+        blocks.append(f"{lines[0]}\n{'':{margin + 10}}{bars}\n{lines[1]}")
+    rest = ["The rest is in alignment.txt, under Export."] if len(blocks) < len(starts) else []
+    return "\n\n".join(blocks + rest)

@@ -1,6 +1,5 @@
 """The table, filled cell by cell and traced back. A long pair gets a heat map, and a window of cells."""
 
-from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -13,7 +12,7 @@ from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.views.alignment import explain
 from bioviz.views.alignment.explain import NAMES
-from bioviz.views.alignment.strip import Strip
+from bioviz.views.alignment.strip import Strip, wrapped
 from bioviz.views.kit import (
     Axis,
     Explanation,
@@ -26,13 +25,11 @@ from bioviz.views.kit import (
     key,
     lines,
     number,
-    palette,
     parse,
-    text,
 )  # fmt: skip
 
 _TITLES = {
-    "F": "F(i,j): the best score of i letters of a with j of b",
+    "F": "F(i,j): best score of i letters of a with j of b",
     "M": "M: ends with a pair",
     "X": "X: ends with a gap in b",
     "Y": "Y: ends with a gap in a",
@@ -47,9 +44,11 @@ def fits(result: Alignment) -> bool:
     return len(result.a) <= rows and len(result.b) <= columns
 
 
-def table(result: Alignment, *, decimals: int = 4) -> Figure:
+def table(result: Alignment, *, trace_back: bool = True, decimals: int = 4) -> Figure:
+    """Without `trace_back`, a table that fits is drawn alone, and leaves the path to the reader."""
     if fits(result):
-        return _cells(result, range(len(result.a) + 1), range(len(result.b) + 1), 0, decimals)
+        rows, columns = range(len(result.a) + 1), range(len(result.b) + 1)
+        return _cells(result, rows, columns, 0 if trace_back else None, decimals)
     strip = Strip("best", result, result.columns, decimals)
     path = np.array(traceback(result)).reshape(-1, 3)
     turns = path[np.append(np.diff(path[:, 2], prepend=-1)[1:] != 0, True) | (np.arange(len(path)) == 0)]
@@ -65,7 +64,7 @@ def table(result: Alignment, *, decimals: int = 4) -> Figure:
         focus="best",
         summary=strip.summary(),
         notes=explain.conventions(result, decimals),
-        block=strip.wrapped(),
+        block=wrapped(result.columns),
         files=strip.files(),
     )
 
@@ -92,10 +91,12 @@ def traceback(result: Alignment) -> list[Cell]:
     return [path[head]._replace(table=M), *path[head + 1 : len(path) - tail]]
 
 
-def _cells(result: Alignment, rows: range, columns: range, around: int, decimals: int) -> Figure:
+def _cells(result: Alignment, rows: range, columns: range, around: int | None, decimals: int) -> Figure:
+    """The alignment is written out `around` one of its columns, or else not traced at all."""
     strip = Strip("best", result, result.columns, decimals)
     filled = [(i, j) for i, j in product(rows, columns) if i and j]
-    path = [cell for cell in reversed(traceback(result)) if cell.i in rows and cell.j in columns]
+    whole_path = [] if around is None else traceback(result)
+    path = [cell for cell in reversed(whole_path) if cell.i in rows and cell.j in columns]
     since = np.zeros((len(rows), len(columns)))
     for frame, (i, j) in enumerate(filled, 1):
         since[i - rows.start, j - columns.start] = frame
@@ -105,17 +106,8 @@ def _cells(result: Alignment, rows: range, columns: range, around: int, decimals
     names = NAMES if result.scoring.is_affine else "F"
     scores = result.scores(slice(rows.start, rows.stop), slice(columns.start, columns.stop))
     across, size = _arrangement(len(names), len(rows), len(columns))
-    draw = partial(_grid, result, scores, rows, columns, since, traced, decimals)
-    grids = [draw(name, size) for name in names]
-    lowest = min(panel.height for panel in grids)
-    if any(panel.height > lowest for panel in grids):  # one size of type for all, so that the rows line up
-        grids = [draw(name, (size[0], lowest)) for name in names]
-    room = 860 - sum(panel.width + 25 for panel in grids[len(grids) // across * across :])
-    column_since = [traced.get(cell, last) for cell in result.columns.path[1:]] + [last]
-    lines_of_text = 3 if room < 800 and fits(result) else 1
-    written = strip.panel(
-        "The alignment", min(room, 860), around=around, lines=lines_of_text, since=column_since
-    )
+    look = {"width": size[0], "height": size[1], "decimals": decimals, "since": since, "largest_font": 22}
+    panels = [_grid(result, name, scores, rows, columns, traced, look) for name in names]
 
     def cell_key(cell: Cell) -> str:
         return key(NAMES[cell.table] if len(names) == 3 else "F", cell.i, cell.j)
@@ -127,13 +119,19 @@ def _cells(result: Alignment, rows: range, columns: range, around: int, decimals
         captions.append(_filling(result, i, j, here.tolist(), decimals))
         focus.append(cell_key(Cell(i, j, int(here.argmax()))))
     focus += map(cell_key, path)
-    focus.append(cell_key(path[0]) if path else focus[-1])
+    if around is not None:
+        room = 860 - sum(panel.width + 25 for panel in panels[len(panels) // across * across :])
+        column_since = [traced.get(cell, last) for cell in result.columns.path[1:]] + [last]
+        text_lines = 3 if room < 800 and fits(result) else 1
+        panels.append(strip.panel("The alignment", room, around=around, lines=text_lines, since=column_since))
+        captions += _tracing(result, path, strip)
+        focus.append(cell_key(path[0]) if path else focus[-1])
     tags = ["The letters beside an arrow name the tables that it leads to."] if len(names) == 3 else []
     ties = f" {_ties(result.optimal_count)}" if fits(result) and len(result.columns) else ""
     return Figure(
-        [*grids, written],
+        panels,
         columns=across,
-        steps=Steps([*captions, *_tracing(result, path, strip)], focus=focus),
+        steps=Steps(captions, focus=focus),
         explain=partial(_explain, strip),
         summary=strip.summary() + ties,
         notes=[*explain.conventions(result, decimals), *tags],
@@ -160,15 +158,14 @@ def _ties(optima: int) -> str:
 
 def _grid(
     result: Alignment,
+    name: str,
     scores: Floats,
     rows: range,
     columns: range,
-    since: Any,
     traced: dict[Cell, int],
-    decimals: int,
-    name: str,
-    size: tuple[float, float],
+    look: dict[str, Any],
 ) -> Panel:
+    """An affine arrow also changes table, so it is labelled with the tables that it leads to."""
     first, pointers, tags = (rows.start, columns.start), [], []
     for (r, i), (c, j) in product(enumerate(rows), enumerate(columns)):
         winners = explain.winning(result, name, i, j, scores[r, :, c].tolist())
@@ -176,38 +173,22 @@ def _grid(
         steps = [STEP_BACK[move] for move in moves]
         drawn = [((r, c), (r - up, c - left)) for up, left in steps if r >= up and c >= left]
         pointers += drawn
-        tags.append("".join(NAMES[source] for source in winners) if drawn else "")
+        tags += ["".join(NAMES[source] for source in winners)] * len(drawn)
     path = [cell for cell in traced if name in ("F", NAMES[cell.table])]
-    panel = grid(
+    return grid(
         name,
         scores.max(axis=1) if name == "F" else scores[:, NAMES.index(name)],
         [f"{i}  {result.a[i - 1]}" if i else "0    " for i in rows],
         [f"{j}\n{result.b[j - 1] if j else ' '}" for j in columns],
         title=_TITLES[name],
-        decimals=decimals,
-        since=since,
         pointers=pointers,
+        pointer_labels=None if name == "F" else tags,
         path=[(cell.i - first[0], cell.j - first[1]) for cell in path],
         path_since=[traced[cell] for cell in path],
         first=first,
-        width=size[0],
-        height=size[1],
+        sized_for=() if name == "F" else np.unique(scores),
+        **look,
     )
-    return panel if name == "F" else _tagged(panel, name, tags)
-
-
-def _tagged(panel: Panel, name: str, tags: list[str]) -> Panel:
-    """An affine arrow also changes table, so it is labelled with the tables that it leads to."""
-    boxes, values = (next(m for m in panel.marks if m.kind == kind).channels for kind in ("rect", "text"))
-    font = float(values["size"])
-    x, y, align = {
-        "M": (boxes["x"], boxes["y"] - 0.45 * font, "left"),
-        "X": (values["x"] + 0.35 * font, boxes["y"] - 0.45 * font, "left"),
-        "Y": (boxes["x"] - 0.75 * font, values["y"] - 0.7 * font, "center"),
-    }[name]
-    common: Any = {"since": values["since"], "reveals": values["key"]}
-    labels = text(x, y, tags, size=0.75 * font, color=palette.MUTED, align=align, **common)
-    return replace(panel, marks=[*panel.marks, labels])
 
 
 def _filling(result: Alignment, i: int, j: int, here: list[float], decimals: int) -> str:

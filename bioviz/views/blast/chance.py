@@ -40,7 +40,7 @@ def chance(shuffles: Shuffles, *, decimals: int = 4) -> Figure:
     edges = np.arange(low, high + step + 1, step)
     observed = (scores[:, None] >= edges).mean(axis=0)
     theories = {
-        "predicted by λ and K": search.scheme.gapped,
+        "Predicted by λ and K": search.scheme.gapped,
         "λ rescaled for these letters": shuffles.for_composition,
     }
     tails = {name: shuffles.tail(edges, stats) for name, stats in theories.items() if stats}
@@ -118,7 +118,7 @@ def _tail(edges: Ints, observed: Floats, tails: dict[str, Floats], floor: float)
         Axis("Share with S ≥ x", log=True, domain=(floor, 1.3)),
         width=350,
         height=245,
-        subtitle="dots: the shuffles",
+        subtitle="Each dot is a share of the shuffles",
         clip=True,
         table=lambda _: pd.DataFrame({"observed": observed, **tails}, pd.Index(edges, name="score x")),
     )

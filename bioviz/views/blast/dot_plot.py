@@ -35,7 +35,7 @@ _WIDTH, _HEIGHT = 400, 256
 _QUICK_CELLS = 4_000_000
 _FATES = np.array(["no partner", "overlaps the last", "within a segment", "extended"])
 _LEGEND = Legend(
-    ["seed", "extended seed", "segment", "reaches trigger", "gapped alignment", "cells filled"],
+    ["Seed", "Extended seed", "Segment", "Reaches trigger", "Gapped alignment", "Cells filled"],
     colors=[palette.BLUE, palette.ORANGE, palette.ORANGE, palette.RED, palette.GREEN, palette.FAINT],
     shapes=["circle", "diamond", "stroke", "stroke", "stroke", "square"],
     below=True,

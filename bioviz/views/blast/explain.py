@@ -25,9 +25,8 @@ def conventions(search: Search) -> list[str]:
     formula = "E = K·m·n·e^(−λS)"
     like = "roughly as in blastn" if search.scheme.is_dna else "as in blastp"
     return [
-        f"Pairs score {search.scheme.name.replace('-', '−')}. A gap of length L scores {gap}, "
-        "which BLAST+ calls "
-        f"existence {scoring.gap_extend - scoring.gap_open}, extension {-scoring.gap_extend}.",
+        f"Pairs score {search.scheme.name.replace('-', '−')}. A gap of length L scores {gap} "
+        f"(BLAST+: existence {scoring.gap_extend - scoring.gap_open}, extension {-scoring.gap_extend}).",
         f"{formula}, with m·n corrected for the sequences' ends, {like}."
         if search.length_correction
         else f"{formula}, with the plain lengths m and n. BLAST+ corrects them, so its E is smaller.",

@@ -23,7 +23,6 @@ from bioviz.views.kit import (
 )  # fmt: skip
 
 _COLORS = [palette.MUTED, palette.BLUE, palette.ORANGE, palette.RED, palette.GREEN, palette.GREEN]
-_POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDTH = 260
 
 
@@ -52,9 +51,7 @@ def funnel(result: BlastResult, since: list[int]) -> Panel:
     counts = {stage: candidates for stage, (candidates, _) in result.funnel.items()}
     most = max(*counts.values(), 10)
     decades = len(str(most))
-    ticks = {
-        10.0**k: "10" + str(k).translate(_POWERS) if k else "1" for k in range(0, decades, decades // 5 + 1)
-    }
+    ticks = {10.0**k: f"1e{k}" if k > 3 else str(10**k) for k in range(0, decades, decades // 5 + 1)}
     x = Axis(
         "Candidates (log scale)",
         log=True,

@@ -1,13 +1,13 @@
 """The gapped alignments, best first: where each lies on the query, and its raw score, bits and E-value."""
 
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.blast import BlastResult, Hit
 from bioviz.core.errors import InputError
-from bioviz.views.alignment.strip import Strip
+from bioviz.views.alignment.strip import wrapped
 from bioviz.views.blast import explain
 from bioviz.views.blast.funnel import outcome
 from bioviz.views.kit import (
@@ -26,7 +26,7 @@ from bioviz.views.kit import (
     text,
 )  # fmt: skip
 
-_ROWS = 12
+_ROWS, _MOST_LISTED = 12, 100
 _COLUMNS = {"raw": "raw score", "bits": "bits", "e": "E-value"}
 
 
@@ -56,9 +56,9 @@ def hits(result: BlastResult, *, subject: str | None = None, decimals: int = 4) 
             *explain.conventions(result.search),
             *result.notes,
         ],
-        sheets=[Sheet("Hits", lambda _: hit_table(result.hits), shown=len(alignments) > _ROWS)]
-        * bool(result.hits),
-        block=written_out(alignments[chosen]),
+        sheets=[Sheet("Hits", lambda _: hit_table(result.hits))] * bool(result.hits),
+        block=written_out(alignments[chosen]) + _listed(result.hits) * (len(alignments) > _ROWS),
+        files={"alignment.txt": lambda: written_out(alignments[chosen], most=None) + "\n"},
     )
 
 
@@ -76,11 +76,21 @@ def hit_table(found: list[Hit]) -> pd.DataFrame:
     return pd.DataFrame(rows, pd.Index([hit.subject for hit in found], name="subject"), columns)
 
 
-def written_out(hit: Hit) -> str:
-    query = "the query" + "'s reverse complement" * (hit.strand == "-")
-    identity = f"{hit.columns.identities:,} of {len(hit.columns):,} columns are identical."
-    strip = Strip("hit", cast(Any, None), hit.columns, 0)  # wrapping needs the columns alone
-    return f"a is {query}, and b is {hit.subject}. {identity}\n\n{strip.wrapped(None)}"
+def written_out(hit: Hit, **options: Any) -> str:
+    heading = f"{hit.subject}: {hit.columns.identities:,} of {len(hit.columns):,} columns are identical."
+    strand = "\nThe query is written, and counted, along its reverse complement." * (hit.strand == "-")
+    return f"{heading}{strand}\n\n{wrapped(hit.columns, ('Query', 'Subject'), **options)}"
+
+
+def _listed(found: list[Hit]) -> str:
+    lines = [
+        f"{shorten(hit.subject, 36):36} {hit.score:>9} {hit.bits:>8.1f} "
+        f"{explain.evalue_text(hit.search, hit.score, hit.subject):>10}"
+        for hit in found[:_MOST_LISTED]
+    ]
+    heading = "\n\n{:36} {:>9} {:>8} {:>10}".format("Hits", *_COLUMNS.values())
+    rest = ["The rest are under Export."] * (len(found) > _MOST_LISTED)
+    return "\n".join([heading, *lines, *rest]) if found else ""
 
 
 def _ranking(result: BlastResult, first: int, chosen: int) -> Panel:
@@ -104,6 +114,7 @@ def _ranking(result: BlastResult, first: int, chosen: int) -> Panel:
             color=np.where(passed, palette.GREEN, palette.MUTED),
             key=keys("raw", first + rows),
         ),
+        text([m / 2], -1, ["position in the query"], bold=True),
         text(x, -1, list(_COLUMNS.values()), align="right", bold=True),
         *(
             text(place, rows, labels, align="right", size=15, color=ink, key=keys(column, first + rows))
@@ -115,10 +126,11 @@ def _ranking(result: BlastResult, first: int, chosen: int) -> Panel:
         float(row): shorten(hit.subject, 24) + " (−)" * (hit.strand == "-") for row, hit in enumerate(shown)
     }
     ticks = {float(place): str(place) for place in np.linspace(1, m, 5).round().astype(int)}
+    part = f" {first + 1:,} to {first + len(shown):,} of {len(result.alignments):,}"
     return Panel(
-        f"Gapped alignments {first + 1:,} to {first + len(shown):,} of {len(result.alignments):,}",
+        "Gapped alignments" + part * (len(shown) < len(result.alignments)),
         marks,
-        Axis("Position in the query" + " " * 84, domain=(0, right), ticks=ticks, grid=False),
+        Axis(domain=(0, right), ticks=ticks, grid=False),
         Axis(domain=(len(shown) - 0.4, -1.6), ticks=names, grid=False),
         width=680,
         height=min(34 * (len(shown) + 1), 285),

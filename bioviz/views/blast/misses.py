@@ -26,7 +26,7 @@ from bioviz.views.kit import (
     shorten,
 )  # fmt: skip
 
-_MOST_FOUND = 1000
+_MOST_FOUND, _MOST_LISTED = 1000, 50
 _WORK = {
     "look-ups": "one for each letter of the database, on each strand",
     "seeds": "one for each entry that a look-up returned",
@@ -64,10 +64,22 @@ def misses(comparison: Comparison) -> Figure:
         explain=partial(_explain, comparison, work),
         focus=key("miss", 0) if lost else key("work", len(result.work)),
         summary=f"BLAST took {number(100 * steps / cells, 1)}% of Smith–Waterman's steps, "
-        f"and missed {comparison.missed:,} "
-        f"of the {count(len(comparison.scores), 'hit')} that it finds at E ≤ {number(result.search.cutoff)}.",
+        f"and missed {comparison.missed:,} of the {count(len(comparison.scores), 'hit')} "
+        f"that Smith–Waterman finds at E ≤ {number(result.search.cutoff)}.",
         notes=notes,
-        sheets=[Sheet("Missed hits", lambda _: pd.DataFrame(table, index, columns), shown=True)] * bool(lost),
+        sheets=[Sheet("Missed hits", lambda _: pd.DataFrame(table, index, columns))] * bool(lost),
+        block=_listed(comparison),
+    )
+
+
+def _listed(comparison: Comparison) -> str:
+    lines = [
+        f"{shorten(miss.subject, 24):24} {miss.score:>6}  {_reason(comparison, miss)}"
+        for miss in comparison.misses[:_MOST_LISTED]
+    ]
+    rest = ["More are under Export."] * (len(comparison.misses) > _MOST_LISTED)
+    return (
+        "\n".join([f"{'Missed hits':24} {'score':>6}  on its best alignment", *lines, *rest]) if lines else ""
     )
 
 

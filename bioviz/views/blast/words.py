@@ -28,7 +28,7 @@ from bioviz.views.kit import (
     text,
 )  # fmt: skip
 
-_MOST_WORDS, _MOST_LETTERS, _ROWS, _COLUMNS, _MOST_LISTED = 150, 60, 6, 3, 1000
+_MOST_WORDS, _MOST_LETTERS, _ROWS, _COLUMNS = 150, 60, 6, 3
 
 
 class Entries:
@@ -109,7 +109,7 @@ def words(result: BlastResult) -> Figure:
         f"{possible:,} possible "
         "words into the look-up table. Each word of the database then costs one look-up.",
         notes=[*notes, *result.notes],
-        sheets=[Sheet("Look-up table", entries.sheet, shown=different <= _MOST_LISTED)] * (different > 0),
+        sheets=[Sheet("Look-up table", entries.sheet)] * (different > 0),
     )
 
 

@@ -152,16 +152,16 @@ def _curve(walk: Walk, frames: Ints, title: str) -> Panel:
     bottom, top = low - row * (4 if is_small else 0.5), walk.score + row * 1.6
     start, stop = origin + walk.kept[0] - 0.5, origin + walk.kept[1] - 0.5
     ends = origin - walk.left - 0.8 - len(walk.pairs) * 0.07 * is_small, origin - walk.left + len(walk.pairs)
-    last, total = len(frames), f"segment: {walk.score}"
+    last, total = len(frames), f"Segment: {walk.score}"
     marks = [
-        rects(start, bottom, stop, top, color=_KEPT, since=last),
+        rects([start, origin + w - 0.5], bottom, [origin - 0.5, stop], top, color=_KEPT, since=last),
         rects(origin - 0.5, bottom, origin + w - 0.5, top, color=_SEED),
         *_running_score(walk, frames, 9 if is_small else 4),
         text((start + stop) / 2, walk.score + row * 0.9, total, bold=True, since=last, key="total"),
         *_letters(walk, len(walk.pairs) * is_small, ends[0], low - row * np.array([1.2, 2.2, 3.2])),
     ]
     legend = Legend(
-        ["running score", f"best so far − X (X = {drop})", "seed", "kept"],
+        ["Running score", f"Best so far − X (X = {drop})", "Seed", "Kept"],
         colors=[palette.BLUE, palette.RED, _SEED, _KEPT],
         shapes=["stroke", "stroke", "square", "square"],
         dashes=[0, 6, 0, 0],

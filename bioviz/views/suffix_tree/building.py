@@ -89,7 +89,7 @@ def ukkonen(result: SuffixTree, *, letters: int | None = None) -> Figure:
         focus="active",
         summary=f"{tree.root} phases took {count(len(log), 'extension')} in all, and made "
         f"{tree.root} leaves and {count(len(drawing.inner) - 1, 'inner node')}. "
-        "There are never more than two extensions a letter.",
+        "No text needs more than twice as many extensions as phases.",
         notes=[*notes, "In each phase every leaf grows by the new letter at no cost (rule 1)."],
     )
 

@@ -34,7 +34,7 @@ def fits(tree: SuffixTree) -> bool:
 
 
 def visible(letters: str) -> str:
-    return "".join("␣" if c == " " else c if c.isprintable() else "↵" if c == "\n" else "·" for c in letters)
+    return "".join("·" if c == " " else c if c.isprintable() else "¬" if c == "\n" else "¤" for c in letters)
 
 
 def opening(letters: str, most: int) -> str:

@@ -29,7 +29,7 @@ from bioviz.views.kit import (
     text,
 )  # fmt: skip
 
-_BINS, _BASES, _LANES, _MOST_MARKED = 350, 53, 11, 300
+_BINS, _BASES, _LANES, _MOST_MARKED, _MOST_LISTED = 350, 53, 11, 300, 50
 _PITCH, _LANE, _LEFT = 14, 14, 80
 
 
@@ -54,7 +54,7 @@ def pile_up(result: Assembly, *, position: int | None = None, changed: Ints | No
     lost = len(result.reads) - fates["placed"] - fates["ambiguous"]
     notes = [
         f"A base is called by more than half of at least {count(result.min_depth, 'read')}; "
-        f"{count(unknown, 'position')} stay N. Ambiguous reads do not vote, and gaps are not tried.",
+        f"that leaves {count(unknown, 'position')} as N. Ambiguous reads do not vote, and gaps are not tried.",
         *[f"{_MOST_MARKED} of the differences are marked."] * (len(differences) > _MOST_MARKED),
     ]
     return Figure(
@@ -62,15 +62,16 @@ def pile_up(result: Assembly, *, position: int | None = None, changed: Ints | No
         columns=1,
         explain=explain,
         focus=key("site", position),
-        summary=f"Of {count(len(result.reads), 'read')}, {fates['placed']:,} are placed, "
+        summary=f"{count(len(result.reads), 'read')}: {fates['placed']:,} placed, "
         f"{fates['ambiguous']:,} ambiguous and {lost:,} not placed. "
         f"The consensus has {count(len(differences), 'difference')}{truth}.",
         notes=notes,
         sheets=[
-            Sheet("Differences", lambda _: _votes(result, differences), shown=True),
+            Sheet("Differences", lambda _: _votes(result, differences)),
             Sheet("Reads by fate", lambda _: pd.DataFrame({"reads": fates})),
             Sheet("Placements", lambda _: _placements(result)),
         ],
+        block=_listed(result),
         files={"consensus.fasta": lambda: f">consensus\n{result.consensus}\n"},
     )
 
@@ -206,6 +207,16 @@ def explain_read(result: Assembly, read: int) -> Explanation:
     return Explanation(
         shorten(result.name(read), 40), rule, worked if places else "no such place", FATES[fate]
     )
+
+
+def _listed(result: Assembly) -> str:
+    lines = [
+        f"{place + 1:>9,}  {result.reference[place]} → {result.consensus[place]}  "
+        f"in {result.pile_up[place].max():,} of {count(result.coverage[place], 'read')}"
+        for place in result.differences[:_MOST_LISTED]
+    ]
+    rest = ["The rest are under Export."] * (len(result.differences) > _MOST_LISTED)
+    return "\n".join(["Differences", *lines, *rest]) if lines else ""
 
 
 def _votes(result: Assembly, places: Ints) -> pd.DataFrame:

@@ -42,13 +42,14 @@ from bioviz.views.suffix_tree.drawing import (
 _MOST_MARKED = 500
 
 
-def search(result: Search) -> Figure:
+def search(result: Search, *, with_scan: bool = True) -> Figure:
+    """`with_scan` sets the steps of a plain scan beside the tree's."""
     tree, positions = result.tree, result.positions
     if fits(tree):
-        panels, captions, numbers = _in_whole_tree(result)
+        panels, captions, numbers = _in_whole_tree(result, with_scan)
     else:
         visited, captions, numbers = descent(result)
-        panels = [visited, _track(result, len(captions) - 1)]
+        panels = [visited, _track(result, len(captions) - 1, with_scan)]
 
     def explain(mark_key: str, _frame: int) -> Explanation | None:
         match parse(mark_key):
@@ -71,12 +72,15 @@ def search(result: Search) -> Figure:
         )
 
     def table(_frame: int) -> pd.DataFrame:
-        return pd.DataFrame({"position": positions + 1 if tree.second is None else _places(result, None)})
+        places = positions + 1 if tree.second is None else [position_of(tree, leaf) for leaf in positions]
+        return pd.DataFrame({"position": places})
 
+    scanned = result.scan_steps if with_scan else 0
+    work = f" The tree took {count(result.steps, 'step')}, and a plain scan {scanned:,}."
     caveats = {
         f"Of {len(tree.nodes):,} nodes, only those visited are drawn.": not fits(tree),
         f"{_MOST_MARKED} of the places are marked, evenly sampled.": len(positions) > _MOST_MARKED,
-        f"The plain scan was given up after {LONGEST_SCAN:,} steps.": result.scan_steps == LONGEST_SCAN,
+        f"The plain scan was given up after {LONGEST_SCAN:,} steps.": scanned == LONGEST_SCAN,
     }
     return Figure(
         panels,
@@ -84,8 +88,7 @@ def search(result: Search) -> Figure:
         steps=Steps([*captions[:-1], _outcome(result)], numbers),
         explain=explain,
         focus="steps",
-        summary=f"{_outcome(result)} The tree took {count(result.steps, 'step')}, and a plain scan "
-        f"{result.scan_steps:,}.",
+        summary=_outcome(result) + work * with_scan,
         notes=[caveat for caveat, holds in caveats.items() if holds],
         sheets=[Sheet("Occurrences", table)],
     )
@@ -103,7 +106,7 @@ def longest(result: SuffixTree) -> Figure:
     if not letters:
         return _nothing(result, what, "The texts share no letter" if is_pair else "No letter repeats")
     found = result.search(letters)
-    figure = search(found)
+    figure = search(found, with_scan=False)
     assert figure.explain
     of_search = figure.explain
     tied = listing(quoted(result.spell(other), 20) for other in ties[:3]) + ", …" * (len(ties) > 3)
@@ -125,7 +128,7 @@ def longest(result: SuffixTree) -> Figure:
         explain=explain,
         focus=key("node", node),
         summary=f"The longest {what} is {quoted(letters, 60)}, {count(len(letters), 'letter')} long, at "
-        f"{'; '.join(_places(found, 6))}.",
+        f"{_places(found, 6)}.",
         notes=[*figure.notes, *notes],
         files={f"longest_{what.replace(' ', '_')}.txt": lambda: letters},
     )
@@ -143,15 +146,17 @@ def _nothing(tree: SuffixTree, what: str, reason: str) -> Figure:
     return Figure([panel], summary=said, explain=lambda mark_key, _: explain_node(tree, parse(mark_key)[1]))
 
 
-def _places(result: Search, most: int | None) -> list[str]:
-    places = [position_of(result.tree, leaf) for leaf in result.positions[:most].tolist()]
-    return places + ["…"] * (len(places) < len(result.positions))
+def _places(result: Search, most: int) -> str:
+    """The first few and the last, which lies in the second text if any does."""
+    every = result.positions
+    shown = every if len(every) <= most else [*every[: most - 1], None, every[-1]]
+    return "; ".join("…" if leaf is None else position_of(result.tree, leaf) for leaf in shown)
 
 
 def _outcome(result: Search) -> str:
     tree, pattern, matched = result.tree, result.pattern, result.matched
     if result.found:
-        times, places = count(len(result.positions), "time"), "; ".join(_places(result, 5))
+        times, places = count(len(result.positions), "time"), _places(result, 5)
         return f"{quoted(pattern)} occurs {times}, at {places}."
     wanted = quoted(pattern[matched])
     if matched == tree.depth(result.node):
@@ -163,7 +168,7 @@ def _outcome(result: Search) -> str:
     return f"{quoted(pattern)} falls off at letter {matched + 1:,}: {reason}."
 
 
-def _in_whole_tree(result: Search) -> tuple[list[Panel], list[str], Any]:
+def _in_whole_tree(result: Search, with_scan: bool) -> tuple[list[Panel], list[str], Any]:
     tree, matched = result.tree, result.matched
     drawing, last = Drawing(tree), matched + 1
     covered = np.zeros((last + 1, tree.root), bool)
@@ -182,6 +187,8 @@ def _in_whole_tree(result: Search) -> tuple[list[Panel], list[str], Any]:
     captions = ["Start at the root."]
     captions += [f"Letter {k + 1}, {quoted(result.pattern[k])}, matches." for k in range(matched)]
     panel = drawing.panel(f"Searching for {quoted(result.pattern)}", marks)
+    if not with_scan:
+        return [panel], [*captions, ""], None
     is_beside = tree.root <= 13  # there is room for the bars beside the text
     work = _work(result, 480, 18, 190) if is_beside else _work(result, 0, panel.height + 18, 400)
     height = panel.height + (0 if is_beside else 50)
@@ -200,15 +207,15 @@ def _work(result: Search, left: float, top: float, room: float) -> list[Any]:
     ]
 
 
-def _track(result: Search, since: int) -> Panel:
+def _track(result: Search, since: int, with_scan: bool) -> Panel:
     tree, every = result.tree, result.positions
     leaves = every[np.linspace(0, len(every) - 1, min(len(every), _MOST_MARKED)).astype(int)]
     scale = 800 / tree.root
     starts = [0] if tree.second is None else [0, len(tree.text) + 1]
     stops = [len(tree.text), tree.root - 1][: len(starts)]
-    x, common = 30 + leaves * scale, {"key": keys("node", leaves), "since": since}
+    x = 30 + leaves * scale
     apart = (np.diff(x, prepend=-99) > 52) & (len(leaves) <= 12)
-    style: Any = common
+    style: Any = {"key": keys("node", leaves), "since": since}
     marks = [
         segments(
             30 + np.array(starts) * scale,
@@ -227,6 +234,8 @@ def _track(result: Search, since: int) -> Panel:
             **style,
         ),
         text([30, 830], 44, ["1", position_of(tree, tree.root - 2)], size=12, color=palette.MUTED),
-        *_work(result, 0, 66, 400),
     ]
+    if not with_scan:
+        return Panel("Its places in the text", marks, width=860, height=54)
+    marks += _work(result, 0, 66, 400)
     return Panel("Its places in the text, and the work done", marks, width=860, height=96)
