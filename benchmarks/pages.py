@@ -54,7 +54,7 @@ def presses(visitor: Visitor, slider, count: int = PRESSES) -> list[float]:
         visitor.page.evaluate(_WATCH)
         visitor.page.keyboard.press(key)
         times.append(visitor.page.evaluate("window.latency"))
-        if not visitor.settle(150).figure.count():
+        if not visitor.settle(60).figure.count():
             break
     return times
 
@@ -76,7 +76,7 @@ def measure(browser, stem: str, example: str, server) -> tuple[dict[str, float],
         sliders = visitor.open(stem, start).page.get_by_test_id("stSidebar").get_by_role("slider")
         if visitor.page.locator(".bioviz-player").is_visible():
             rates[tab.label] = visitor.page.evaluate(_PLAY)
-            visitor.settle(150)
+            visitor.settle(60)
         for index in range(sliders.count()):
             if index >= sliders.count() or not visitor.figure.count():
                 visitor.open(stem, start)  # the last slider hid this one, or left only a message

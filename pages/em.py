@@ -8,7 +8,6 @@ import bioviz as bv
 from bioviz.algorithms import em
 from bioviz.algorithms.em.estimate import shares
 from bioviz.inputs.examples import credit
-from bioviz.inputs.numbers import numbers_of
 from bioviz.ui import (
     CLASSROOM,
     FAILURE,
@@ -28,7 +27,7 @@ from bioviz.ui import (
     stage,
 )  # fmt: skip
 from bioviz.views import em as views
-from bioviz.views.kit import key
+from bioviz.views.kit import key, listing
 
 THREE_READS = "read A B\nr1 1 1\nr2 1 0\nr3 0 1"
 EQUAL = "isoform length start\nA 10 0.5\nB 10 0.5"
@@ -49,11 +48,10 @@ def arguments(s: Settings) -> dict[str, Any]:
         mapped = bv.pseudoalign(transcripts, reads, 31, both_strands=True)
         lengths, counts = mapped.effective_lengths()["effective_length"], list(mapped.class_counts.values())
         return {"compatibility": mapped.compatibility(), "lengths": lengths, "counts": counts}
-    classes, isoforms = numbers_of(s.compatibility, "compatibility"), numbers_of(s.lengths, "lengths")
-    if "length" not in isoforms:
-        raise bv.InputError(
-            "The isoforms need a header line: isoform, length and, if you like, start.", field="lengths"
-        )
+    classes, isoforms = bv.numbers_of(s.compatibility, "compatibility"), bv.numbers_of(s.lengths, "lengths")
+    if sorted(isoforms.columns) not in (["length"], ["length", "start"]):
+        wanted = "The isoforms need the header: isoform length start, in which start may be left out."
+        raise bv.InputError(f"{wanted} These columns are: {listing(isoforms.columns)}.", field="lengths")
     compatibility = classes.drop(columns="count", errors="ignore")
     given = {"lengths": isoforms["length"], "counts": classes.get("count"), "start": isoforms.get("start")}
     return {"compatibility": compatibility, **given}
@@ -65,9 +63,8 @@ def run(s: Settings) -> em.Abundance:
 
 
 def snippet(s: Settings) -> str:
-    typed = f"""from bioviz.inputs.numbers import numbers_of
-
-classes, isoforms = numbers_of({s.code("compatibility")}), numbers_of({s.code("lengths")})
+    typed = f"""classes = bv.numbers_of({s.code("compatibility")})
+isoforms = bv.numbers_of({s.code("lengths")})
 compatibility, counts = classes.drop(columns="count", errors="ignore"), classes.get("count")
 lengths, start = isoforms["length"], isoforms.get("start")"""
     return f"""{HOX if is_hox(s) else typed}

@@ -8,3 +8,7 @@ class InputError(ValueError):
         super().__init__(message)
         # The argument at fault. A page shows the message beside its control of that name.
         self.field = field
+
+    def copy(self) -> "InputError":
+        """Without the traceback, which holds on to the whole input."""
+        return InputError(str(self), field=self.field)

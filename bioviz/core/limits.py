@@ -24,6 +24,7 @@ class Limit:
 FILE_BYTES = Limit(600_000_000, "bytes", "a file, once unpacked")
 FILE_LINES = Limit(12_000_000, "lines", "a file")
 PARSED_BYTES = Limit(50_000_000, "bytes", "a GenBank or alignment file, or a workbook's text")
+SETUP_BYTES = Limit(1_500_000_000, "bytes", "the uploads in a saved setup")
 TABLE_ROWS = Limit(60_000, "rows", "a table")
 TABLE_COLUMNS = Limit(100_000, "columns", "a table")
 TABLE_CELLS = Limit(10_000_000, "cells", "a table")

@@ -74,15 +74,21 @@ def _weigh(thing: Any, large: dict[int, int], seen: set[int], depth: int = 0) ->
     if id(thing) in seen or depth > 14 or isinstance(thing, _PERMANENT):
         return 0
     seen.add(id(thing))
-    if isinstance(thing, np.ndarray) and thing.base is not None:
+    if isinstance(thing, np.ndarray) and isinstance(thing.base, _FLAT):
         return 128 + _weigh(thing.base, large, seen, depth)
-    if isinstance(thing, _FLAT):
+    if isinstance(thing, np.ndarray):  # `getsizeof` would miss memory that numba allocated
+        sample = thing.flat[:: thing.size // _SAMPLE + 1] if thing.dtype == object else ()
+        size = 128 + thing.nbytes + sum(map(sys.getsizeof, sample)) * thing.size // max(len(sample), 1)
+    elif isinstance(thing, _FLAT):
         size = sys.getsizeof(thing)
     elif isinstance(thing, _LABELLED):
         size = thing.size * 12 + len(thing) * 60 + 2000
     else:
         members, total = _members(thing)
-        held = sum(_weigh(member, large, seen, depth + 1) for member in members)
+        # What is large in a sample stands for the members that were not weighed, too.
+        found = large if len(members) == total else {}
+        held = sum(_weigh(member, found, seen, depth + 1) for member in members)
+        held += 0 if found is large else sum(found.values())
         size = sys.getsizeof(thing) + held * total // max(len(members), 1)
     if size < _SHARED or depth == 0:
         return size

@@ -1,5 +1,6 @@
 """The figure component. Python sends a packed figure; the browser plays it and reports pauses and clicks."""
 
+import secrets
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -22,6 +23,7 @@ def _component() -> Any:
 
 def mount(data: dict[str, Any], on_report: Callable[[dict[str, Any]], None] | None = None) -> None:
     """A page has one figure that reports. Interim figures come and go without a key."""
+    data = data | {"visit": st.session_state.setdefault("visit", secrets.token_hex(8))}
     if on_report is None:
         _component()(data=data)
         return

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any
 
+from bioviz.inputs.notes import made_unique
 from bioviz.views.kit.words import listing, shorten
 
 if TYPE_CHECKING:
@@ -123,7 +124,10 @@ class _Picker(Control):
 
     def labels(self, settings: "Settings") -> Mapping[str, str]:
         options = self.options(settings) if callable(self.options) else self.options
-        return options if isinstance(options, Mapping) else {str(option): str(option) for option in options}
+        if not isinstance(options, Mapping):
+            return {str(option): str(option) for option in options}
+        # The browser answers with the label, so no two may be alike.
+        return dict(zip(options, made_unique(list(options.values()), "label", []), strict=True))
 
 
 @dataclass(frozen=True)

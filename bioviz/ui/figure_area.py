@@ -1,7 +1,6 @@
 """The open tab's figure, with its explanation, notes and listed tables."""
 
 import time
-from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -64,9 +63,8 @@ def _figure_data(state: LessonState, view: View) -> dict[str, Any]:
         "spotlight": key,
         "brush": view.values["brush"],
         "link": view.link()[0],
+        "notes": " ".join(view.notes()),
     }
-    with suppress(InputError):  # the notes may be on data that this figure does not need
-        data["notes"] = " ".join(view.notes())
     if explanation:
         lines = explanation.lines(view.values["decimals"])
         data |= {"lit": list(explanation.inputs), "explanation": lines, "remark": explanation.note}

@@ -28,7 +28,7 @@ def main() -> None:
     st.set_page_config(title, layout="wide")
     st.html(_STYLE)
     # The address is read once. After that the page writes it, and Back must not undo what was entered since.
-    st.session_state["link"] = {} if "link" in st.session_state else st.query_params.to_dict()
+    st.session_state.setdefault("links", {page.url_path: st.query_params.to_dict()})
     page.run()
 
 
@@ -52,4 +52,4 @@ def _report() -> None:
 
 
 def _lesson(stem: str) -> None:
-    late_import("bioviz.ui.page").show(stem, st.session_state["link"])
+    late_import("bioviz.ui.page").show(stem, st.session_state["links"].get(stem, {}))

@@ -22,6 +22,7 @@ def show(stem: str, link: dict[str, str]) -> None:
     with waiting():
         if link:
             open_link(stem, link)
+            link.clear()
         state = state_of(stem)
         state.outline, state.fault = None, None
         view = state.view
@@ -57,7 +58,7 @@ def _figure(state: LessonState) -> None:
             figure_area.show(state, view, listener)
             state.fault = None
         except InputError as error:
-            state.fault = error.with_traceback(None)
+            state.fault = error.copy()
         if state.outline is not None and (state.outline != _outline(state, view) or toolbar.has_open_menu()):
             st.rerun()
 

@@ -88,6 +88,5 @@ def is_right(given: str, answer: Explanation) -> bool:
     digits, last_place = len(value.as_tuple().digits), int(value.as_tuple().exponent)
     if truth.is_integer() or digits < (2 if last_place <= -2 else 3):
         return False
-    return abs(float(value) - truth) < max(
-        0.999 * 10.0 ** min(last_place, 300), abs(truth) * _CARRIED_ROUNDING
-    )
+    unit, over = 10.0 ** min(last_place, 300), (float(value) - truth) * math.copysign(1, truth)
+    return -0.999 * unit < over <= 0.501 * unit or abs(over) < abs(truth) * _CARRIED_ROUNDING

@@ -23,6 +23,7 @@ def show() -> None:
     with st.container(key="report"), waiting():
         if mine.problems:
             st.warning("\n\n".join(map(literal, mine.problems[:8])))
+            mine.problems = []
         if not mine.items:
             st.info("Nothing here yet. On any lesson, open Export and choose Add to report.")
             return

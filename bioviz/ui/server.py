@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
@@ -38,11 +39,20 @@ def _vega(_: Request) -> Response:
     return Response(vega_bundle(), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
 
 
+class _Scripts(StaticFiles):
+    """Checked on every visit, so that a browser never runs an old script on a new release."""
+
+    def file_response(self, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(*args, **kwargs)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
+
+
 def routes() -> list[BaseRoute]:
     # Starlette would write an upload of over 1 MB to a temporary file.
     MultiPartParser.spool_max_size = FILE_BYTES.most
     return [
         Route("/bioviz/vega.js", _vega),
         Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
-        Mount("/bioviz", StaticFiles(directory=_HERE / "web")),
+        Mount("/bioviz", _Scripts(directory=_HERE / "web")),
     ]

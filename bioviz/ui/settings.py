@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
+from bioviz.core.errors import InputError
 from bioviz.ui.cache import Cache
 
 if TYPE_CHECKING:
@@ -85,14 +86,23 @@ def stage(
                 result, beneath = found
                 settings._reading.update(keys)
                 settings._used += [*beneath, entry(keys)]
-                return result
+                return _outcome(result)
         first = len(settings._used)
         with settings.watching() as read:
-            result = work(settings, *args, **kwargs)
+            try:
+                result = work(settings, *args, **kwargs)
+            except InputError as error:  # a refusal can take as long as a result
+                result = error.copy()
         keys, beneath = tuple(sorted(read)), set(settings._used[first:])
         ways[settings.lesson, keys] = None
         settings._used.append(entry(keys))
         _results.put(entry(keys), result, beneath, keep=set(settings._used))
-        return result
+        return _outcome(result)
 
     return remembered
+
+
+def _outcome(result: Any) -> Any:
+    if isinstance(result, InputError):
+        raise result.copy()
+    return result

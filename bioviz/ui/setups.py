@@ -1,20 +1,23 @@
 """A saved setup: one JSON file with every lesson that was opened, the uploads, and the report."""
 
 import base64
+import gzip
 import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from bioviz.core import limits
 from bioviz.core.errors import InputError
-from bioviz.inputs.source import read_text
+from bioviz.inputs.source import read_bytes, read_text
 from bioviz.ui import codec
 from bioviz.ui.catalog import CATALOG, load
-from bioviz.ui.report import MOST_ITEMS, Item
+from bioviz.ui.report import Item
 from bioviz.ui.settings import Values
 from bioviz.ui.sources import Upload
 from bioviz.ui.view import View
 
 _FORMAT = "bioviz setup"
+_MOST_ENTRIES = 5000  # reports that were merged can pass the page's limit
 
 
 @dataclass
@@ -39,12 +42,14 @@ def write(setup: Setup) -> str:
 
     lessons = [written(view) for view in setup.views]
     items = [written(item.view) | {"table": item.sheet, "caption": item.caption} for item in setup.items]
-    stored = {
-        name: {"name": f.name, "base64": base64.b64encode(f.content).decode()} for name, f in files.items()
-    }
+    stored = {name: {"name": file.name, "gzip_base64": _packed(file.content)} for name, file in files.items()}
     head = {"format": _FORMAT, "version": codec.VERSION, "page": setup.page}
     body = {"lessons": lessons, "report": {"title": setup.title, "items": items}, "files": stored}
     return json.dumps(head | body, indent=1, ensure_ascii=False)
+
+
+def _packed(content: bytes) -> str:
+    return base64.b64encode(gzip.compress(content, compresslevel=1, mtime=0)).decode()
 
 
 def read(content: bytes) -> Setup:
@@ -62,15 +67,19 @@ def read(content: bytes) -> Setup:
         )
     try:
         return _setup(saved)
+    except InputError:
+        raise
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"This setup is damaged, so nothing was changed ({str(error)[:80]!a}).") from None
 
 
 def _setup(saved: dict[str, Any]) -> Setup:
-    files = {
-        name: Upload(_text(file["name"]), base64.b64decode(file["base64"], validate=True))
-        for name, file in saved["files"].items()
-    }
+    files: dict[str, Upload] = {}
+    for name, file in saved["files"].items():
+        files[name] = Upload(
+            _text(file["name"]), read_bytes(base64.b64decode(file["gzip_base64"], validate=True))
+        )
+        limits.SETUP_BYTES.check(sum(len(file.content) for file in files.values()))
     problems: list[str] = []
 
     def values(stem: str, fields: dict[str, Any]) -> Values:
@@ -90,8 +99,8 @@ def _setup(saved: dict[str, Any]) -> Setup:
         return Item(shown.stem, shown.values, shown.pinned, _text(entry["table"]), _text(entry["caption"]))
 
     report = saved["report"]
-    if len(report["items"]) > MOST_ITEMS or len(saved["lessons"]) > MOST_ITEMS:
-        raise ValueError(f"it has more than {MOST_ITEMS} entries")
+    if len(report["items"]) > _MOST_ENTRIES or len(saved["lessons"]) > _MOST_ENTRIES:
+        raise ValueError(f"it has more than {_MOST_ENTRIES} entries")
     views, items = [*map(view, saved["lessons"])], [*map(item, report["items"])]
     return Setup(_text(saved["page"]), views, _text(report["title"]), items, problems)
 

@@ -10,12 +10,13 @@ from bioviz.core.errors import InputError
 from bioviz.ui import codec
 from bioviz.ui.catalog import load
 from bioviz.ui.controls import Text
+from bioviz.ui.lesson import KIT_TABS
 from bioviz.ui.report import Item
 from bioviz.ui.settings import Settings, Values
-from bioviz.ui.sources import Data
+from bioviz.ui.sources import Data, Upload
 from bioviz.ui.view import View
 
-_UNDO_DEPTH = 10
+_UNDO_DEPTH, _UNDO_BYTES = 10, 100_000_000
 
 
 @dataclass
@@ -44,10 +45,20 @@ class LessonState:
             self.others[self.values["example"]] = self.values
             self._show(self.others.pop(value, lesson.values(example=value)))
             return
-        self.values = self.values | {key: value}
-        if key in ("tab", "iterations") or isinstance(lesson.by_key[key], Data):
-            self.values |= {"step": None} | ({} if key == "iterations" else {"select": ""})
-            self.step_epoch += 1
+        stale = self._outdated_by(key, value)
+        self.values = (
+            self.values | {key: value} | {pointer: lesson.by_key[pointer].default for pointer in stale}
+        )
+        self.step_epoch += bool(stale)
+
+    def _outdated_by(self, key: str, value: Any) -> tuple[str, ...]:
+        lesson = load(self.stem)
+        if isinstance(lesson.by_key[key], Data):
+            return "step", "select", "brush"
+        # The Code tab's snippet is of the first figure, at its step.
+        if key == "tab" and not {value, self.values["tab"]} <= {lesson.tabs[0].key, *KIT_TABS}:
+            return "step", "select"
+        return ("step",) if key == "iterations" else ()
 
     @property
     def owner(self) -> str:
@@ -72,6 +83,8 @@ class LessonState:
         old = self.others.pop(values["example"], None)
         if old and self._holds_entries(old, values):
             self.replaced = [*self.replaced[-_UNDO_DEPTH + 1 :], old]
+            while len(self.replaced) > 1 and sum(map(_uploaded_bytes, self.replaced)) > _UNDO_BYTES:
+                del self.replaced[0]
         self._show(values)
 
     def bring_back(self) -> None:
@@ -93,6 +106,10 @@ class LessonState:
         self.values, self.problems = values, []
         self.epoch += 1
         self.step_epoch += 1
+
+
+def _uploaded_bytes(values: Values) -> int:
+    return sum(len(value.content) for value in values.values() if isinstance(value, Upload))
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """One view of a lesson, as the page, the exports and the report all see it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from bioviz.ui.catalog import CATALOG, load
 from bioviz.ui.lesson import Lesson, drawn, holds
 from bioviz.ui.settings import Settings, Values, stage
 from bioviz.ui.sources import Builtin, notes_on
-from bioviz.views.kit import Figure, Sheet, number
+from bioviz.views.kit import Figure, Sheet, number, shorten
 from bioviz.views.kit.chart import image_file, still_spec
 from bioviz.views.kit.compare import side_by_side
 from bioviz.views.kit.payload import pack
@@ -46,18 +47,40 @@ class View:
 
     @cached_property
     def other(self) -> "View | None":
-        """The pinned settings, on this view's tab."""
-        here = {key: self.values[key] for key in ("tab", "decimals")}
-        return None if self.pinned is None else View(self.stem, self.pinned | here)
+        """The pinned settings on this view's tab, if they can draw it."""
+        if self.pinned is None:
+            return None
+        tab = self.lesson.tab(self.settings)
+        other = View(self.stem, self.pinned | {"tab": tab.key, "decimals": self.values["decimals"]})
+        with suppress(InputError):
+            if self.lesson.tab(other.settings) is tab and other.figure:
+                return other
+        return None
 
     @cached_property
     def figure(self) -> Figure:
         if not self.other:
             return self._drawing[0]
-        before, now = self.other.described(), self.described()
-        keys = [key for key in before | now if self.other.values[key] != self.values[key]]
-        labels = ["; ".join(side[key] for key in keys if key in side) for side in (before, now)]
+        sides = self.other, self
+        read = (self.other.keys_read | self.keys_read | {"example"}) - {"tab", "step"}
+        keys = [
+            key for key in self.lesson.by_key if key in read and self.other.values[key] != self.values[key]
+        ]
+        labels = [
+            "; ".join(side._differing(key, rival) for key in keys) for side, rival in (sides, sides[::-1])
+        ]
         return side_by_side(self.other.figure, self._drawing[0], *labels)
+
+    def _differing(self, key: str, rival: "View") -> str:
+        """A setting in words. Of a long text, the first line that the other side lacks."""
+        control, mine, theirs = self.lesson.by_key[key], self.values[key], rival.values[key]
+        if isinstance(mine, str) and isinstance(theirs, str) and "\n" in mine.strip():
+            shared = set(theirs.splitlines())
+            own = [line for line in mine.splitlines() if line not in shared]
+            return f"{control.label} with {shorten(' '.join(own[0].split()), 40)}" if own else control.label
+        with suppress(InputError):
+            return f"{control.label} = {control.describe(self.settings[key], self.settings)}"
+        return control.label
 
     @property
     def frame(self) -> int:
@@ -108,9 +131,13 @@ class View:
         """The figure's notes, what was done to the data, and whose data it is."""
         read = [data.key for data in self.lesson.inputs if data.key in self.keys_read]
         users = [key for key in read if not isinstance(self.values[key], Builtin)]
-        prepared = self.lesson.notes(self.settings) if self.lesson.notes and read else []
-        reading = [note for key in users for note in notes_on(self.settings[key])]
-        return list(dict.fromkeys([*self.figure.notes, *prepared, *reading, *self.credits()]))
+        notes = ["The pinned settings have no figure on this tab."] if self.pinned and not self.other else []
+        notes += self.figure.notes
+        with suppress(InputError):  # these may be on data that this figure does not need
+            notes += self.lesson.notes(self.settings) if self.lesson.notes and read else []
+        with suppress(InputError):
+            notes += [note for key in users for note in notes_on(self.settings[key])]
+        return list(dict.fromkeys(notes + self.credits()))
 
     def settings_line(self) -> str:
         steps = self.figure.steps
@@ -126,7 +153,8 @@ class View:
         return image_file(still_spec(self.figure, self.frame, self.values["select"], caption), extension)
 
     def link(self) -> tuple[str, list[str]]:
-        return codec.link(self.lesson, self.values)
+        query, left_out = codec.link(self.lesson, self.values)
+        return query, left_out + (["the pinned result"] if self.pinned else [])
 
 
 @stage

@@ -15,6 +15,13 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 CHROMIUM = os.environ.get("BIOVIZ_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 BIOVIZ = [sys.executable, "-m", "bioviz.ui.launcher", "--no-browser", "--port", "{port}"]
+_WATCH_SOCKET = """
+const send = WebSocket.prototype.send
+WebSocket.prototype.send = function (message) {
+  window.awaitsServer = true
+  this.addEventListener("message", () => (window.awaitsServer = false), { once: true })
+  return send.call(this, message)
+}"""
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -30,10 +37,10 @@ class Server:
 
 
 @contextmanager
-def serving(command=BIOVIZ, cwd=None, **environment):
+def serving(command=BIOVIZ, cwd=None, port=None, **environment):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     with tempfile.TemporaryFile("a+") as log:
         arguments = [part.replace("{port}", str(port)) for part in command]
         environment = os.environ | {"BIOVIZ_WARM_UP": "0"} | environment
@@ -81,6 +88,7 @@ class Visitor:
         self.server = server
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=theme)
         self.context.set_default_timeout(int(os.environ.get("BIOVIZ_TEST_TIMEOUT", 180)) * 1000)
+        self.context.add_init_script(_WATCH_SOCKET)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
@@ -104,7 +112,8 @@ class Visitor:
                 const app = document.querySelector('[data-testid=stApp]'), figure = document.querySelector('.bioviz')
                 const isDone = app?.dataset.testScriptState === 'notRunning'
                   && document.querySelector('h1, [data-testid=stException]')
-                  && !document.querySelector('[data-testid=stSkeleton]')
+                  && !window.awaitsServer && !document.querySelector('[data-testid=stSkeleton]')
+                  && (!figure || location.search === `?${figure.dataset.link}`)
                   && (figure ? figure.dataset.settled === 'true' : !document.querySelector('.st-key-figure'))
                 window.calmSince = isDone ? window.calmSince || performance.now() : 0
                 return isDone && performance.now() - window.calmSince > calm && !(window.calmSince = 0)

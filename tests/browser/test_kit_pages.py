@@ -4,7 +4,10 @@ import io
 import json
 import zipfile
 
+import numpy as np
+
 from bioviz.ui.catalog import CATALOG
+from tests.browser.driver import serving
 
 NAMES = [
     "HLA-A*02:01",
@@ -97,3 +100,33 @@ def test_a_phone_needs_no_sideways_scrolling(visit):
     visitor = visit("em", size=(390, 844))
     assert visitor.page.locator(".bioviz-row").count() == 4
     assert visitor.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_restarted_server_picks_up_where_the_page_was(visit):
+    with serving() as first:
+        visitor = visit("em", "iterations=7", server=first).type("Compatibility", READS.decode()).nudge()
+        link, origin = visitor.link(), visitor.page.evaluate("performance.timeOrigin")
+    with serving(port=int(first.url.rpartition(":")[2])):
+        visitor.page.wait_for_function("origin => performance.timeOrigin !== origin", arg=origin)
+        assert visitor.settle().link() == link and "only_mine" in visitor.text()
+        visitor.page.goto("about:blank")
+    visitor.errors.clear()  # the browser logs each try at reconnecting
+
+
+def test_a_slider_that_changes_other_controls_redraws_them(visit):
+    visitor = visit("em").type("Compatibility", "read A B C D\nr1 1 1 1 1")
+    assert "Likelihood" not in visitor.page.get_by_role("tab").all_inner_texts()
+    assert "C is missing" in visitor.page.get_by_test_id("stSidebar").inner_text()
+    assert "is missing" not in visitor.type("Compatibility", READS.decode()).text()
+
+
+def test_long_work_shows_progress_and_gives_way(visit):
+    visitor = visit("tsne", "example=own")
+    points = np.random.default_rng(0).normal(size=(6000, 3)).round(3)
+    visitor.upload("points.csv", "\n".join(",".join(map(str, row)) for row in points).encode())
+    visitor.page.get_by_role("tab", name="Optimise").click()
+    visitor.page.wait_for_selector("[data-testid=stProgress]")
+    visitor.page.wait_for_selector(".bioviz[data-link='']")  # an interim figure
+    visitor.page.get_by_test_id("stSidebar").get_by_role("slider", name="Iterations").press("Home")
+    assert int(visitor.settle().link()["iterations"]) < 100
+    assert not visitor.page.get_by_test_id("stProgress").count()

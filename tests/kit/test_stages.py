@@ -1,5 +1,8 @@
+import numba
 import numpy as np
+import pytest
 
+from bioviz import InputError
 from bioviz.ui import stage
 from bioviz.ui.cache import Cache
 from bioviz.ui.catalog import load
@@ -35,3 +38,27 @@ def test_the_cache_is_bounded_by_bytes_and_counts_shared_arrays_once():
     assert cache.size <= cache.budget
     assert [key for key in range(10) if cache.get(("own", key))] == [8, 9]
     assert cache.get(("view", 0)) and not cache.get(("view", 1))
+
+
+def test_arrays_from_kernels_and_long_lists_of_them_are_weighed():
+    made_by_numba = numba.njit(lambda: np.ones(200_000, np.uint8))
+    cache = Cache(10**9)
+    cache.put("one", (made_by_numba(),))
+    assert cache.size == pytest.approx(200_000, rel=0.05)
+    cache.put("many", [made_by_numba() for _ in range(100)])
+    assert cache.size == pytest.approx(101 * 200_000, rel=0.05)
+
+
+def test_a_refusal_is_worked_out_once():
+    runs = []
+
+    @stage
+    def refuse(s):
+        runs.append(s.iterations)
+        raise InputError("Too many.", field="iterations")
+
+    for _ in range(2):
+        with pytest.raises(InputError, match="Too many") as refusal:
+            refuse(load("em").settings())
+        assert refusal.value.field == "iterations"
+    assert runs == [100]

@@ -26,6 +26,8 @@ class Problem:
     counts: Floats
     start: Floats  # as given, in any scale
     left_out: float  # reads that are compatible with nothing
+    empty_rows: int
+    unlisted: tuple[str, ...]  # names that have a length but no column
 
 
 def checked_problem(compatibility: Any, lengths: Any, counts: Any, start: Any) -> Problem:
@@ -45,6 +47,8 @@ def checked_problem(compatibility: Any, lengths: Any, counts: Any, start: Any) -
             "for not, and put numbers of reads in a column called count.",
             field="compatibility",
         )
+    given = map(str, lengths.keys()) if by_name and _has_names(lengths) else ()
+    unlisted = tuple(sorted(set(given) - set(isoforms)))
     lengths = _amounts(lengths, "lengths", isoforms, by_name)
     if not lengths.all():
         raise InputError(f"The length of {isoforms[lengths.argmin()]} must be above 0.", field="lengths")
@@ -63,9 +67,12 @@ def checked_problem(compatibility: Any, lengths: Any, counts: Any, start: Any) -
             field="start",
         )
     names = tuple(reads[row] for row in usable)
-    return Problem(
-        names, tuple(isoforms), compatible[usable], lengths, counts[usable], start, counts[~placed].sum()
-    )
+    kept = compatible[usable], lengths, counts[usable], start
+    return Problem(names, tuple(isoforms), *kept, counts[~placed].sum(), int((counts == 0).sum()), unlisted)
+
+
+def _has_names(values: Any) -> bool:
+    return isinstance(values, Mapping) or (isinstance(values, pd.Series) and values.index.dtype.kind != "i")
 
 
 def _letter(column: int) -> str:
@@ -74,7 +81,7 @@ def _letter(column: int) -> str:
 
 def _amounts(values: Any, field: str, names: list[str], by_name: bool) -> Floats:
     """One number for each name: matched by name where both sides have names, and otherwise by position."""
-    if isinstance(values, Mapping) or (isinstance(values, pd.Series) and values.index.dtype.kind != "i"):
+    if _has_names(values):
         named = {str(name): value for name, value in values.items()}
         if by_name and (missing := [name for name in names if name not in named]):
             raise InputError(f"{missing[0]} is missing from the {field}.", field=field)

@@ -19,25 +19,31 @@ const [stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
 let [host, sent, figure, loaded, panels] = [null, {}, null, null, []]
+let visit = null
 let [selection, brush, reported, painting, dirty, paints] = ["", null, 0, null, false, 0]
 
 export function show(component) {
   const data = component.data
+  // After a restart or a long sleep, Streamlit starts again from the address that the tab was opened with.
+  if ((visit ??= data.visit) !== data.visit) return location.reload()
   if (data.link) showAddress(data.link)
   if (!data.figure) return
   host = component
-  if (root.parentNode !== host.parentElement) host.parentElement.append(root)
+  const isBack = root.parentNode !== host.parentElement
+  if (isBack) host.parentElement.append(root)
   const isNew = data.figure !== sent.figure
   if (isNew) figure = JSON.parse(data.figure)
   player.load(data.interim || data.still ? [] : figure.numbers)
   // The browser owns the step and the selection, until Python names a new owner or sends other frames.
-  if (data.owner !== sent.owner || data.still || data.interim) {
+  if (isBack || data.owner !== sent.owner || data.still || data.interim) {
     player.run = null
     player.frame = data.frame ?? Math.max(figure.numbers.length - 1, 0)
     selection = data.selection ?? ""
     brush = data.brush
   } else if (isNew && !player.run) player.frame = data.frame
   sent = data
+  // A slider can overtake a report, and then it is lost.
+  if (isNew && selection !== data.selection) report()
   draw()
 }
 
@@ -195,8 +201,8 @@ document.addEventListener("keydown", (event) => {
   if (action) event.preventDefault(), action()
 })
 document.addEventListener("keyup", (event) => keyAction(event) && event.key !== " " && report())
-// Reaching for Export or Share while it plays means this step.
+// Reaching for Export, Share or another page while it plays means this step.
 for (const type of ["pointerdown", "focusin"]) {
-  document.addEventListener(type, ({ target }) => target.closest?.(".st-key-heading") && player.pause())
+  document.addEventListener(type, ({ target }) => target.closest?.(".st-key-heading, header") && player.pause())
 }
 new ResizeObserver(() => root.isConnected && figure && root.clientWidth !== root.widthSeen && ((root.widthSeen = root.clientWidth), draw())).observe(root)

@@ -106,6 +106,14 @@ class Explainer:
     def _m(self, t: int, row: int, isoform: int) -> Explanation:
         p, result = self.result.problem, self.result
         name = p.isoforms[isoform]
+        if t == 0 and row == EXPECTED:
+            share, reads = result.read_share_history[0, isoform], p.counts.sum()
+            return Explanation(
+                f"n({name})",
+                "starting share × all reads",
+                f"{self._n(share)} × {self._n(reads)}",
+                share * reads,
+            )
         if t == 0:
             history = result.read_share_history if row == READS else result.molecule_share_history
             return Explanation(f"Share of {name}", "", "", history[0, isoform], note="This is the start.")
@@ -168,6 +176,10 @@ class Explainer:
             "and EM keeps their starting ratio."
             for group in self.result.twins[:3]
         ]
+        if p.unlisted:
+            notes.append(f"Not in the compatibility table, and left out: {listing(p.unlisted)}.")
+        if p.empty_rows:
+            notes.append(f"Rows with a count of 0 were left out: {p.empty_rows:,}.")
         if p.left_out:
             notes.append(f"Reads that are compatible with nothing were left out: {number(p.left_out)}.")
         return notes

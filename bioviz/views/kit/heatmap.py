@@ -64,7 +64,13 @@ def _averaged(matrix: NDArray[Any], axis: int) -> NDArray[Any]:
     if size <= MOST_PIXELS:
         return matrix
     edges = np.linspace(0, size, MOST_PIXELS + 1).astype(int)
-    return np.add.reduceat(matrix, edges[:-1], axis, float) / np.expand_dims(np.diff(edges), 1 - axis)
+    filled = ~np.isnan(matrix)
+    if filled.all():
+        return np.add.reduceat(matrix, edges[:-1], axis, float) / np.expand_dims(np.diff(edges), 1 - axis)
+    sums, counts = (
+        np.add.reduceat(part, edges[:-1], axis, float) for part in (np.where(filled, matrix, 0), filled)
+    )
+    return sums / np.where(counts, counts, np.nan)
 
 
 def _png(matrix: NDArray[Any], low: float, high: float, ramp: str) -> str:

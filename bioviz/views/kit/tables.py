@@ -7,7 +7,7 @@ import pandas as pd
 
 from bioviz.views.kit.words import number
 
-_NUMBER = re.compile(r"[-+−]?(\d[\d,]*\.?\d*|\.\d+)(e[-+−]?\d+)?|[-−]?∞", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+−]?(\d[\d,]*\.?\d*|\.\d+)(e[-+−]?\d+)?", re.IGNORECASE)
 _GREEK = dict(zip("αβγδεθκλμπρστΔΣ", [
     "alpha", "beta", "gamma", "delta", "varepsilon", "theta", "kappa", "lambda", "mu", "pi", "rho", "sigma", "tau",
     "Delta", "Sigma",
@@ -34,7 +34,13 @@ _LATEX = {
 def latex_text(text: str) -> str:
     """pdflatex stops at a character that it has no glyph for, so those are written as their code."""
     return "".join(
-        _LATEX.get(c) or (c if " " <= c <= "ÿ" or c in "…–—’" else f"U+{ord(c):04X}") for c in text
+        _LATEX.get(c)
+        or (
+            c
+            if " " <= c <= "~" or ("À" <= c <= "ÿ" and c not in "ÐÞðþ") or c in "…–—’±·°µ"
+            else f"U+{ord(c):04X}"
+        )
+        for c in text
     )
 
 

@@ -49,7 +49,9 @@ def from_log(ln: float, decimals: int = 4) -> str:
     if abs(ln) < 600 or not math.isfinite(ln):
         return number(math.exp(ln), decimals)
     exponent, rest = divmod(ln / math.log(10), 1)
-    return f"{number(10**rest, decimals)}e{int(exponent)}".replace("-", "−")
+    if round(10**rest, decimals) == 10:
+        exponent, rest = exponent + 1, 0
+    return f"{number(10.0**rest, decimals)}e{int(exponent)}".replace("-", "−")
 
 
 def terms(parts: Sequence[str], sign: str = "+", most: int = 6) -> str:
