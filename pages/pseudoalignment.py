@@ -174,6 +174,7 @@ HOX = {
     "read_length": 50,
     "both_strands": True,
     "paired": False,
+    "read": 596,  # it crosses a fork, so its set shrinks
 }
 
 LESSON = Lesson(

@@ -19,6 +19,7 @@ from bioviz.views.kit import (
     count,
     key,
     keys,
+    listing,
     number,
     palette,
     parse,
@@ -139,7 +140,9 @@ def _bars(sets: Sets, bars: list[int], counts: Ints) -> Panel:
 
 def _class_table(sets: Sets) -> pd.DataFrame:
     result = sets.result
-    rows = [(sets.label(c, 200), sets.spelled(c, 50), reads) for c, reads in result.class_counts.items()]
+    rows = [
+        (sets.label(c, 200), listing(sets.named(c), 50), reads) for c, reads in result.class_counts.items()
+    ]
     rows += [("unmapped", why, result.outcomes[o]) for o, why in FAILURES.items() if result.outcomes[o]]
     return pd.DataFrame(rows, columns=["class", "transcripts", "reads"])
 

@@ -19,7 +19,7 @@ from bioviz.views.kit import (
 )  # fmt: skip
 from bioviz.views.pseudoalignment.sets import FAILURES
 
-_FATES = "one transcript", "several", "unmapped"
+_FATES = "One transcript", "Several", "Unmapped"
 
 
 def larger_k(

@@ -20,6 +20,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
+    shorten,
     text,
 )  # fmt: skip
 from bioviz.views.pseudoalignment.sets import Sets
@@ -33,8 +34,10 @@ def lengths(result: Pseudoalignment, *, fragment_length: float | None = None, de
     shown = table[:_MOST_BARS]
     y, bar = np.arange(len(shown)), keys("length", np.arange(len(shown)))
     height = float(np.clip(40 * len(shown), 120, 295))
-    written = [number(value, min(decimals, 1)) for value in shown["effective_length"]]
-    labels = np.strings.add(written, np.where(shown["short"], " (shorter than the fragment)", ""))
+    labels = [
+        f"{number(effective, min(decimals, 1))} of {number(whole)}" + " (shorter than the fragment)" * short
+        for whole, effective, short in shown.itertuples(index=False)
+    ]
     marks = [
         rects(0, y - 0.38, shown["length"], y + 0.38, color=palette.FAINT, key=bar),
         rects(0, y - 0.38, shown["effective_length"], y + 0.38, key=bar),
@@ -59,15 +62,19 @@ def lengths(result: Pseudoalignment, *, fragment_length: float | None = None, de
     else:
         origin = "the mean length of a read"
     short = table.index[table["short"]]
-    flagged = f" Shorter than that, and so given their own length: {listing(short)}." if len(short) else ""
+    flagged = (
+        f" Shorter than that, and so given their own length: {listing(shorten(name, 40) for name in short)}."
+        if len(short)
+        else ""
+    )
     panel = Panel(
         f"Effective lengths for fragments of {fragment} nt",
         marks,
-        Axis("Length (nt)", domain=(0, max(shown["length"].max(), 1) * 1.2), integer=True),
+        Axis("Length (nt)", domain=(0, max(shown["length"].max(), 1) * 1.25), integer=True),
         categories(list(shown.index), reverse=True),
         width=560,
         height=height,
-        legend=Legend(["effective", "whole"], colors=[palette.BLUE, palette.FAINT], shapes="square"),
+        legend=Legend(["Effective", "Whole"], colors=[palette.BLUE, palette.FAINT], shapes="square"),
         table=lambda _: table,
     )
     return Figure(

@@ -14,6 +14,7 @@ from bioviz.views.kit import (
     Panel,
     keys,
     links,
+    listing,
     nodes,
     palette,
     rects,
@@ -172,7 +173,7 @@ class Piece:
             (
                 node + 1,
                 graph.sequence(node),
-                self.sets.spelled(graph.members(node), 1000),
+                listing(self.sets.named(graph.members(node)), 1000),
                 " ".join(str(n + 1) for n in graph.successors(node)),
             )
             for node in self.nodes

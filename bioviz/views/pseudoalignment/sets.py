@@ -54,8 +54,12 @@ class Sets:
     def label(self, members: Transcripts, longest: int = 17) -> str:
         return braces(self.index.places(members), longest)
 
-    def spelled(self, members: Transcripts, most: int = 4) -> str:
-        return listing((self.names[place] for place in self.index.places(members)), most)
+    def named(self, members: Transcripts) -> list[str]:
+        return [self.names[place] for place in self.index.places(members)]
+
+    def spelled(self, members: Transcripts) -> str:
+        """Short enough for a sentence."""
+        return listing((shorten(name, 30) for name in self.named(members)), 4)
 
     def color(self, members: Transcripts) -> str:
         return self.verdict_color(self.number.get(members, -1))
@@ -92,7 +96,7 @@ class Sets:
         if index.skipped:
             notes.append(f"Skipped {count(index.skipped, 'k-mer')} with an unknown base in the transcripts.")
         if short := [name for name, sequence in index.transcripts.items() if len(sequence) < index.k]:
-            notes.append(f"Shorter than k, so in no class: {listing(short)}.")
+            notes.append(f"Shorter than k, so in no class: {listing(shorten(name, 30) for name in short)}.")
         return notes
 
 

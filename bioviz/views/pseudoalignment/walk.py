@@ -42,7 +42,7 @@ def walk(result: Pseudoalignment, *, read: int = 0, compact: bool | None = None)
     seeds = [node for node in visited if node != NONE]
     parts = part_numbers(whole)
     part = np.flatnonzero(np.isin(parts, parts[seeds] if seeds else 0))
-    piece = Piece(sets, whole, nearest(whole, seeds or [int(part[0])], part), height=170)
+    piece = Piece(sets, whole, nearest(whole, seeds or [int(part[0])], part), height=160)
     visits = [_visit(piece, visited, frame) for frame in range(len(steps))]
     table = _Table(sets, walked, frames)
     explainer = Explainer(sets, whole, piece.nodes)
@@ -117,7 +117,7 @@ def _letters(walked: Walk, steps: list[Step], k: int, subtitle: str) -> Panel:
         rects(left, 0, left + k * MONO * size, 26, color=shade, radius=3, since=frame, until=frame + 1),
         text(0, 14, pages, size=size, align="left", mono=True, key=key("read", 0)),
     ]
-    title = f"One read through the graph, k = {k}: {shorten(walked.name, 40)}"
+    title = f"The path of “{shorten(walked.name, 40)}” through the graph, k = {k}"
     return Panel(title, marks, width=WIDTH, height=26, subtitle=subtitle)
 
 
@@ -165,7 +165,7 @@ class _Table:
                     shorten(step.kmer, 11) if len(span) == 1 else f"{span[0] + 1} to {span[-1] + 1}"
                 )
         rows = ["k-mer", "found in", "read's set"]
-        drawn = grid("cell", cells, rows, [""] * shape[2], title="", color=colors, width=WIDTH, height=112)
+        drawn = grid("cell", cells, rows, [""] * shape[2], title="", color=colors, width=WIDTH, height=100)
         return replace(drawn, table=self._every_step)
 
     def _every_step(self, _: int) -> pd.DataFrame:
