@@ -64,7 +64,7 @@ LESSON = Lesson(
     "near whom, and not the sizes of clusters or the gaps between them.",
     examples=[
         Example("two_clusters", CLASSROOM, "Two clusters",
-                "100 + 100 simulated points from N((0,0),\u00a0I) and N((10,10),\u00a0I)."),
+                "100 + 100 simulated points from N((0,0),I) and N((10,10),I)."),
         Example("five_points", CLASSROOM, "Five points", "Few enough to check by hand.",
                 {"points": FIVE_POINTS, "sigma2": 2.0, "perplexity": 2.0, "tab": "tables"}),
         Example("pbmc", REAL, "Blood cells", "700 PBMC cells × 50 principal components, by cell type.",

@@ -45,7 +45,7 @@ def label_columns(s: Settings) -> dict[str, str]:
 
 @stage
 def data(s: Settings) -> dict[str, Any]:
-    """The `points` and `labels` of `affinities` and `tsne`."""
+    """The `points` and `labels` of `affinities`."""
     read, label = rows(s), label_columns(s)[s.label]
     if s.label == "none":
         return {"points": read.values, "labels": None}
@@ -95,7 +95,7 @@ def along_sliders(s: Settings) -> tuple[Bandwidth, ...]:
         return all_landmarks(s)
     low, high = sigma2_range(s)
     shared = [("sigma2", value) for value in SIGMA2 if low <= value <= high]
-    return *shared, *(("perplexity", float(value)) for value in PERPLEXITY if value < size(s))
+    return *shared, *(("perplexity", float(value)) for value in PERPLEXITY if value <= size(s) - 1)
 
 
 @stage
@@ -199,5 +199,5 @@ def projection(s: Settings) -> tsne.Projection:
 
 @stage
 def optimised(s: Settings) -> tsne.Embedding:
-    options = {name: s[name] for name in (s.bandwidth, "iterations", "seed", "exaggeration", "momentum")}
-    return bv.tsne(**data(s), **options)
+    options = {name: s[name] for name in ("iterations", "seed", "exaggeration", "momentum")}
+    return bv.tsne(fitted(s, current(s)), **options)

@@ -188,3 +188,17 @@ def test_every_named_figure_is_a_chart():
     for name in ("neighbours", "perplexity", "tables"):
         assert bv.plot(fitted, name).to_dict()["vconcat"]
     assert bv.plot(bv.tsne(SAMPLE, iterations=5), step=2).to_dict()["vconcat"]
+
+
+def test_two_points_have_kl_curves():
+    assert view(points="0 0\n1 1", tab="kl").figure.panels[1].table(0).index.tolist() == [1]
+
+
+def test_the_data_keeps_its_column_names():
+    data, mapped = view(points="gene log2.FC mean\na 0 0\nb 1 1\nc 3 1").figure.panels
+    assert (data.x.title, data.y.title, mapped.x.title) == ("log2.FC", "mean", "y1")
+
+
+def test_the_page_optimises_as_the_function_does():
+    drawn = view(tab="optimise", iterations=30).figure.panels[1].table(-1)[["y1", "y2"]]
+    assert np.array_equal(drawn, bv.tsne(SAMPLE, sigma2=1, iterations=30).embedding)

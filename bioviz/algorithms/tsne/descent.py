@@ -76,16 +76,18 @@ def tsne(
 
     For the first third of the steps, and at most 250, P is multiplied by `exaggeration`, so that clusters
     form while they can still pass through each other.
+    `points` may be the result of `affinities`, which brings its own bandwidth and labels.
     """
     iterations = checks.whole(iterations, "iterations", 0, MOST_ITERATIONS)
     seed = checks.whole(seed, "seed", 0)
     exaggeration = checks.real(exaggeration, "exaggeration", 1, 100)
     momentum = checks.real(momentum, "momentum", 0, 0.95)
-    fitted = affinities(points, sigma2=sigma2, perplexity=perplexity, labels=labels)
+    is_fitted = isinstance(points, Affinities)
+    fitted = points if is_fitted else affinities(points, sigma2=sigma2, perplexity=perplexity, labels=labels)
 
     p = fitted.single_precision_joint()
     early_steps = min(iterations // 3, 250)
-    kept = _kept_steps(iterations, early_steps, frames=60 if len(p) <= 2000 else 30)
+    kept = _kept_steps(iterations, early_steps, frames=60 if len(p) <= 500 else 30)
     start = np.random.default_rng(seed).normal(0, START_SPREAD, (2, len(p))).astype(np.float32)
     frames: list[Frame] = []
     kl_history: list[float] = []

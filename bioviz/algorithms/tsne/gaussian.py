@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from bioviz.algorithms.scaling import names_of
 from bioviz.algorithms.tsne.pairs import Reals, over_blocks, squared_distances
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
@@ -26,6 +27,7 @@ class Affinities:
 
     points: Floats
     names: tuple[str, ...]
+    columns: tuple[str, ...]
     labels: tuple[str, ...] | None
     target_perplexity: float | None  # None if all points share one σ²
     sigma2: Floats
@@ -104,10 +106,10 @@ def affinities(
         d2 = squared_distances(x[rows], x)
         return _fit_gaussians(d2, rows.start, sigma2 or 0.0, math.log(perplexity or 1))
 
-    names = tuple(map(str, points.index)) if _has_row_names(points) else tuple(map(str, range(1, n + 1)))
+    names, columns = names_of(points, x)
     colours = _checked_labels(labels, n)
     fitted = np.hstack(over_blocks(fit, n, "Fitting each point's Gaussian"))
-    return Affinities(x, names, colours, perplexity, *fitted)
+    return Affinities(x, names or tuple(map(str, range(1, n + 1))), columns, colours, perplexity, *fitted)
 
 
 @kernel
@@ -198,7 +200,3 @@ def _checked_labels(labels: Any, n: int) -> tuple[str, ...] | None:
     if labels is not None and np.shape(labels) != (n,):
         raise InputError(f"There must be one label for each of the {n:,} points.", field="labels")
     return None if labels is None else tuple(map(str, labels))
-
-
-def _has_row_names(points: Any) -> bool:
-    return hasattr(points, "columns") and points.index.dtype.kind not in "iu"

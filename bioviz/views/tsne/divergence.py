@@ -132,7 +132,7 @@ def _map_panel(projection: Projection, marks: list[Any], width: float, **options
     names = pd.Index(projection.affinities.names, name="point")
     table = pd.DataFrame(projection.y, names, [f"y{k + 1}" for k in range(projection.y.shape[1])])
     size: Any = {"width": width, "height": 255, "equal": True}
-    across, up = scatter.axes("y")
+    across, up = scatter.axes()
     return Panel(projection.name, marks, across, up, table=lambda _: table, **size, **options)
 
 

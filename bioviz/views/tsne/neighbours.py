@@ -21,7 +21,6 @@ from bioviz.views.kit import (
     palette,
     parse,
     points,
-    text,
 )
 from bioviz.views.tsne import explain, scatter
 
@@ -39,25 +38,26 @@ class _Around:
             : min(_NEAREST, len(fitted) - 1)
         ]
         self.drawn = np.setdiff1d(np.union1d(scatter.sample(len(fitted), most), self.nearest), self.i)
+        self.tips = np.array(scatter.tips(fitted, self.drawn), object)
 
     def panel(self, k: int, title: str, at: Floats, similarity: Floats, dot: float, **options: Any) -> Panel:
         share = similarity / (similarity.max() or 1)
-        rows = self.drawn[np.argsort(share[self.drawn], kind="stable")]  # the most similar on top
+        order = np.argsort(share[self.drawn], kind="stable")  # the most similar on top
+        rows = self.drawn[order]
         x, y = scatter.plane(at).T
-        across, up = scatter.axes(options.pop("letter", "x"))
+        across, up = options.pop("axes", scatter.axes(self.fitted.columns))
         if self.zoom:
             across, up = self._zoomed(across, x), self._zoomed(up, y)
         look: Any = {"color": palette.shades(share[rows], 0, 1), "size": dot * (0.85 + 0.6 * share[rows])}
         marks = [
             points(x[rows], y[rows], stroke="#8b949e55", key=keys("point", k, rows), **look,
-                   tip=scatter.tips(self.fitted, rows)),
+                   tip=self.tips[order]),
             points(x[self.i], y[self.i], color=palette.INK, stroke=palette.PAPER, shape="cross", size=dot + 5,
                    key="centre"),
+            *scatter.numbers(x, y),
         ]  # fmt: skip
-        if len(at) <= 20:
-            marks.append(text(x, y, [str(j + 1) for j in range(len(at))], dx=15, dy=-13, bold=True))
         table = pd.DataFrame(
-            {across.title: x, up.title: y, "similarity": similarity, "of the largest": share}
+            {across.title: x, up.title or "second axis": y, "similarity": similarity, "of the largest": share}
         )
         table.index = pd.Index(self.fitted.names, name="point")
         return Panel(title, marks, across, up, equal=True, clip=self.zoom, table=lambda _: table, **options)
@@ -103,7 +103,7 @@ def neighbours(
     panels = [
         around.panel(0, f"In the data: p(i, j) for i = {point + 1}", fitted.points, p, dot, **size,
                      subtitle=f"Gaussian, {explain.bandwidth(fitted)}"),
-        around.panel(1, f"In the map: q(i, j) for i = {point + 1}", projection.y, q, dot, **size, letter="y",
+        around.panel(1, f"In the map: q(i, j) for i = {point + 1}", projection.y, q, dot, **size, axes=scatter.axes(),
                      subtitle=f"Student t; {projection.name}", legend=ColorBar("p / max and q / max", 0, 1)),
     ]  # fmt: skip
 
@@ -118,7 +118,7 @@ def neighbours(
     reached, kl = number(fitted.perplexity[point], 1), explain.Unit(unit, decimals).write(projection.kl)
     return Figure(
         panels,
-        summary=f"Point {point + 1} has in effect {reached} neighbours (its perplexity). "
+        summary=f"Point {point + 1} has a perplexity, or effective number of neighbours, of {reached}. "
         f"Over all pairs, Q differs from P by KL = {kl} {unit}.",
         notes=around.notes() + explain.unreached_notes(fitted),
         explain=explained,
@@ -160,7 +160,7 @@ def bandwidths(comparison: Comparison, *, point: int = 0, zoom: bool = False, de
     return Figure(
         panels,
         columns=min(len(panels), 4),
-        summary=f"Across the panels, point {point + 1} goes from {first} effective neighbours to {last}.",
+        summary=f"Across the panels, point {point + 1}'s effective number of neighbours goes from {first} to {last}.",
         notes=around.notes() + [note for fitted in fits for note in explain.unreached_notes(fitted)],
         explain=explained,
         focus=around.halfway(rows[0]),

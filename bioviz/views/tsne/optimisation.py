@@ -76,14 +76,17 @@ def optimisation(result: Embedding, *, unit: str = "nats", decimals: int = 4) ->
 
 def _data(result: Embedding, groups: scatter.Groups) -> Panel:
     rows = scatter.sample(len(result.affinities), _MOST_MOVING)
+    x, y = scatter.plane(result.affinities.points)[rows].T
     dots = points(
-        *scatter.plane(result.affinities.points)[rows].T,
+        x,
+        y,
         size=scatter.dot_size(len(rows)) * 0.75,
         key=keys("point", rows),
         **groups.style(rows),
     )
     legend = groups.legend(below=True, columns=3 if len("".join(groups.names)) < 16 else 2)
-    return Panel("The data", [dots], *scatter.axes("x"), width=230, height=225, equal=True, legend=legend)
+    marks, axes = [dots, *scatter.numbers(x, y)], scatter.axes(result.affinities.columns)
+    return Panel("The data", marks, *axes, width=230, height=225, equal=True, legend=legend)
 
 
 def _map(result: Embedding, groups: scatter.Groups, shown: Any, side: float, **options: Any) -> Panel:
@@ -109,6 +112,7 @@ def _map(result: Embedding, groups: scatter.Groups, shown: Any, side: float, **o
     marks = [
         points(y[:, 0, moving], y[:, 1, moving], **look(moving)),
         points(*y[-1][:, resting], since=len(shown) - 1, **look(resting)),
+        *scatter.numbers(y[:, 0], y[:, 1]),
         segments(-1.05, -1.12, end, -1.12, width=2.5),
         text(end, -1.12, [[number(length)] for length in bar], align="left", dx=6, size=13),
     ]

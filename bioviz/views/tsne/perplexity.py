@@ -48,7 +48,7 @@ def perplexity(fitted: Affinities, *, point: int = 0, decimals: int = 4) -> Figu
             text(right, top, [f"Entropy H = {h} bits", f"Perplexity 2^H = {k}"], dy=[12, 34], align="right",
                  size=16, key=["entropy", "perplexity"]),
         ],
-        Axis("Neighbour j, nearest first", domain=(0.5, right), integer=True, grid=False),
+        Axis("Rank of neighbour j, nearest first", domain=(0.5, right), integer=True, grid=False),
         Axis("p(j|i)", domain=(0, top), grid=False),
         width=280,
         height=260,
@@ -85,7 +85,7 @@ def perplexity(fitted: Affinities, *, point: int = 0, decimals: int = 4) -> Figu
     }
     return Figure(
         [distribution, *(histogram.panel(i) for histogram in histograms)],
-        summary=f"Since {fixed.name.lower()} is {fixed.span()}, {free.name.lower()} is {free.span()}. "
+        summary=f"{fixed.name} is {fixed.span()}, and {free.name.lower()} is {free.span()}. "
         "In a crowd, a small σ² already takes in many neighbours.",
         notes=explain.unreached_notes(fitted),
         explain=explained,

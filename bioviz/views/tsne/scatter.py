@@ -1,13 +1,14 @@
 """What the scatter plots share: which points are drawn, and how each looks."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from bioviz.algorithms.tsne import Affinities
 from bioviz.core.checks import Floats, Ints
-from bioviz.views.kit import Axis, Legend, palette, shorten
+from bioviz.views.kit import Axis, Legend, Mark, palette, shorten, text
 
 MOST_POINTS = 2_000
 _MOST_LABELS = 14  # what a legend has room for
@@ -18,8 +19,16 @@ def plane(values: Floats) -> Floats:
     return np.pad(values[:, :2], ((0, 0), (0, max(2 - values.shape[1], 0))))
 
 
-def axes(letter: str) -> tuple[Axis, Axis]:
-    return Axis(f"{letter}1", grid=False), Axis(f"{letter}2", grid=False)
+def axes(columns: Sequence[str] = ("y1", "y2")) -> tuple[Axis, Axis]:
+    """A map's axes, or those of the data's first two columns."""
+    across, up, *_ = *columns, ""
+    return Axis(shorten(across, 24), grid=False), Axis(shorten(up, 24), grid=False)
+
+
+def numbers(x: Floats, y: Floats) -> list[Mark]:
+    """Each point's number, where they are few. The coordinates may be frames × points."""
+    n = x.shape[-1]
+    return [text(x, y, [str(j + 1) for j in range(n)], dx=12, dy=-14, bold=True)] if n <= 20 else []
 
 
 def sample(n: int, most: int = MOST_POINTS) -> Ints:

@@ -24,6 +24,7 @@ from bioviz.views.tsne import explain, scatter
 
 _TITLES = {"conditional": "Conditional p(j|i)", "p": "Joint p(i, j)", "q": "The map's q(i, j)"}
 MOST_WRITTEN, _MOST_DRAWN, _DECADES = 6, 700, 5
+_MOST_PIXELS = 400
 
 
 def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Figure:
@@ -33,7 +34,7 @@ def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Fi
         order = order[np.argsort(scatter.Groups(fitted).of_point[order], kind="stable")]
     blocks = fitted.conditional_block, fitted.joint_block, projection.q_block
     values = dict(zip(_TITLES, (block(order, order) for block in blocks), strict=True))
-    row_sums = projection.row_sums
+    row_sums = np.sum(list(values.values()), axis=2) if len(order) == n else projection.row_sums
     totals = [number(total, decimals) for total in row_sums.sum(axis=1)]
     each_row = " to ".join(dict.fromkeys(number(v, decimals) for v in (row_sums[0].min(), row_sums[0].max())))
     sums = [
@@ -75,6 +76,7 @@ def tables(projection: Projection, *, log: bool = True, decimals: int = 4) -> Fi
             *["Points are sorted by label."] * bool((np.diff(order) < 0).any()),
             *["p(i, j) and q(i, j) share one colour scale."] * (n > MOST_WRITTEN),
             *["Values below the scale take its lowest colour."] * (log and n > MOST_WRITTEN),
+            *["A pixel is the mean of 2 × 2 cells."] * (len(order) > _MOST_PIXELS),
             *scatter.sample_notes(len(order), n),
             *explain.unreached_notes(fitted),
         ],
@@ -100,11 +102,18 @@ def _written(name: str, values: Floats, row_sums: Floats, subtitle: str, decimal
     )
 
 
+def _halved(values: Floats) -> Floats:
+    """The means of 2 × 2 blocks. They are taken before the log, in which one 0 would outweigh its block."""
+    even = np.pad(values, (0, len(values) % 2), "edge")
+    return (even[::2, ::2] + even[::2, 1::2] + even[1::2, ::2] + even[1::2, 1::2]) / 4
+
+
 def _drawn(name: str, values: Floats, order: Ints, top: float, log: bool, **options: Any) -> Panel:
     top = top or 1.0
     span = (np.log10(top) - _DECADES, np.log10(top)) if log else (0, top)
+    shown = _halved(values) if len(values) > _MOST_PIXELS else values
     # Tenths of a decade are as fine as the eye tells colours apart, and they halve the image.
-    shown = np.log10(np.maximum(values, 1e-320)).round(1) if log else values
+    shown = np.log10(np.maximum(shown, 1e-300)).round(1) if log else shown
     symbol = "p(j|i)" if name == "conditional" else "p and q"
     noun = "Point" if np.array_equal(order, np.arange(len(order))) else "Place of point"
     return heatmap(
@@ -115,6 +124,7 @@ def _drawn(name: str, values: Floats, order: Ints, top: float, log: bool, **opti
         title=_TITLES[name],
         legend=None if name == "p" else f"log10 {symbol}" if log else symbol,
         span=span,
+        shape=values.shape,
         width=215,
         height=215,
         table=lambda _: pd.DataFrame(values, pd.Index(order + 1, name="i"), order + 1),
