@@ -1,11 +1,18 @@
 """k-means clustering."""
 
-from bioviz.pages.kmeans.outputs import clusters_to_pick, drawing, for_naive_bayes, members, scaling, snippet
+from bioviz.pages.kmeans.outputs import (
+    clusters_to_pick,
+    drawing,
+    elbow,
+    for_naive_bayes,
+    members,
+    scaling,
+    snippet,
+)
 from bioviz.pages.kmeans.practice import problem, questions, statement, typed
 from bioviz.pages.kmeans.stages import (
     KS,
     YEAST,
-    by_k,
     has_profiles,
     is_chosen,
     is_scaled,
@@ -161,7 +168,7 @@ LESSON = Lesson(
             when=has_profiles,
         ),
         Tab("members", "Genes", members, when=has_profiles),
-        Tab("elbow", "V against K", lambda s: views.elbow(by_k(s), k=s.k, decimals=s.decimals)),
+        Tab("elbow", "V against K", elbow),
         Tab("restarts", "Restarts", lambda s: views.restarts(run(s), decimals=s.decimals)),
         Tab("scaling", "Scaling", scaling, when=is_scaled),
     ],
@@ -170,6 +177,14 @@ LESSON = Lesson(
             "Try ten random starts",
             lambda _: {"init": "random", "restarts": 10},
             when=lambda s: s.example == "local_optimum" and not is_chosen(s),
+        ),
+        Action(
+            "Try ten starts",
+            lambda s: (
+                {"restarts": 10} | ({} if is_chosen(s) else {"init": "random", "k": len(run(s).centers)})
+            ),
+            tabs=("restarts",),
+            when=lambda s: s.restarts == 1 if is_chosen(s) else s.example != "local_optimum",
         ),
         Action(
             "Classify these clusters with naive Bayes",

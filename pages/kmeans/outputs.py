@@ -3,7 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from bioviz.pages.kmeans.stages import is_chosen, is_scaled, is_yeast, known, prepared, run, search
+from bioviz.pages.kmeans.stages import (
+    by_k,
+    elbow_starts,
+    is_chosen,
+    is_scaled,
+    is_yeast,
+    known,
+    prepared,
+    run,
+    search,
+)
 
 from bioviz.ui import (
     Settings,
@@ -22,6 +32,13 @@ def members(s: Settings) -> Figure:
     (row, notes), cluster = search(s), None if s.cluster == "found" else int(s.cluster) - 1
     figure = views.members(run(s), cluster=cluster, row=row, **known(s), **drawing(s))
     return replace(figure, notes=[*notes, *figure.notes])
+
+
+def elbow(s: Settings) -> Figure:
+    starts = elbow_starts(s)
+    tried = count(starts["restarts"], f"{starts['init']} start")
+    note = f"Each K is run to its end from {tried}, so a point may be a local optimum."
+    return replace(views.elbow(by_k(s), k=s.k, decimals=s.decimals), notes=[note])
 
 
 def scaling(s: Settings) -> Figure:

@@ -23,6 +23,7 @@ from bioviz.views.scaling import divisor_note
 YEAST = Builtin("yeast_cell_cycle")
 PHASES = ["M/G1", "G1", "S", "G2", "M"]
 KS = [*range(1, 13), 14, 16, 18, 20, 25, 30, 35, 40]
+_FEW_CELLS = 200
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,13 @@ def run(s: Settings) -> KMeans:
 @stage
 def by_k(s: Settings) -> Elbow:
     ks = [k for k in KS if k <= (largest_k(s) if has_profiles(s) else min(largest_k(s), 12))]
-    return error_by_k(prepared(s).points, ks, init=s.init if is_chosen(s) else "k-means++", seed=s.seed)
+    return error_by_k(prepared(s).points, ks, **elbow_starts(s), seed=s.seed)
+
+
+def elbow_starts(s: Settings) -> dict[str, Any]:
+    """With few points, one unlucky start would put a false bend in the curve, and ten cost little."""
+    is_small = prepared(s).points.size <= _FEW_CELLS
+    return {"init": s.init if is_chosen(s) else "k-means++", "restarts": 10 if is_small else 1}
 
 
 @stage

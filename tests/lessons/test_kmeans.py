@@ -60,6 +60,12 @@ def test_four_clouds_bend_at_four():
     assert errors[3] - errors[4] > 5 * (errors[4] - errors[5])
 
 
+def test_v_against_k_has_no_false_bend_on_a_few_points():
+    small = view(example="empty", tab="elbow")
+    assert small.figure.panels[0].table(0)["V"].tolist() == [50.75, 8.5, 0.5, 0]
+    assert "10 k-means++ starts" in small.notes()[0]
+
+
 def test_constant_and_incomplete_rows_are_set_aside_by_name():
     table = "gene a b c\nflat 0.1 0.1 0.1\ngap 1 NA 2\nup 1 2 3\ndown 3 2 1"
     own = view(example="own", tab="clusters", table=table)
@@ -81,14 +87,15 @@ def test_the_divisor_is_a_switch(scale, line):
 
 def test_search_finds_a_gene_among_its_phase():
     figure = view(tab="members", gene="cln2").figure
-    assert "are G1. YPL256C/CLN2 is in cluster" in figure.summary
+    assert "known phase is G1" in figure.summary
+    assert "YPL256C/CLN2 is in cluster" in figure.summary
     assert figure.sheets[0].table(0).loc["YPL256C/CLN2", "known phase"] == "G1"
     assert "No name contains nosuch." in view(tab="members", gene="nosuch").notes()
 
 
 def test_clusters_go_to_naive_bayes():
     here = view(k=4, tab="members")
-    sent = LESSON.actions[1].values(here.settings)
+    sent = LESSON.actions[-1].values(here.settings)
     table = bv.read_table(sent["table"].content)
     assert table["cluster"].tolist() == here.figure.sheets[1].table(0)["cluster"].tolist()
     assert View("naive_bayes", load("naive_bayes").values(example="own", **sent)).figure.summary

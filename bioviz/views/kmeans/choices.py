@@ -22,6 +22,7 @@ from bioviz.views.kit import (
     parse,
     points,
     terms,
+    text,
 )  # fmt: skip
 from bioviz.views.kmeans.explain import Explainer
 
@@ -53,11 +54,10 @@ def elbow(result: Elbow, *, k: int = 1, decimals: int = 4) -> Figure:
         width=760,
         height=260,
     )
-    first, last = (f"{number(errors[at], decimals)} at K = {ks[at]}" for at in (0, -1))
+    ends = " and ".join(dict.fromkeys(f"{number(errors[at], decimals)} at K = {ks[at]}" for at in (0, -1)))
     return Figure(
         [panel],
-        summary=f"V goes from {first} to {last}. The best V always falls with K, so it cannot choose K.",
-        notes=["Each K is run from one start, so a point may be a local optimum."],
+        summary=f"V is {ends}. The best V always falls as K grows, so the least V cannot choose K.",
         explain=explain,
         focus=key("elbow", 0, nearest),
     )
@@ -67,6 +67,8 @@ def restarts(result: KMeans, *, decimals: int = 4) -> Figure:
     errors = result.restart_errors
     starts, best = np.arange(1, len(errors) + 1), int(errors.argmin())
     kept = (starts == best + 1).astype(int)
+    side = "left" if best < len(errors) / 2 else "right"
+    margin = 0.2 * max(np.ptp(errors), 1e-3 * errors.max()) or 1
 
     def explain(mark: str, _: int) -> Explanation:
         at = parse(mark)[1]
@@ -86,10 +88,13 @@ def restarts(result: KMeans, *, decimals: int = 4) -> Figure:
                 shape=palette.shape(kept),
                 size=14,
                 key=keys("start", starts - 1),
-            )
+            ),
+            text(
+                best, errors[best], number(errors[best], decimals), dy=20, align=side, key=key("start", best)
+            ),
         ],
         categories(starts.tolist(), "Start"),
-        Axis("Final V"),
+        Axis("Final V", domain=(errors.min() - margin, errors.max() + margin)),
         width=640,
         height=270,
         legend=Legend(["Dropped", "Kept"], shapes=palette.shape([0, 1])),

@@ -111,7 +111,9 @@ class Explainer:
         iterations = count(result.iterations, "iteration")
         best = f" This is the best of {len(result.restart_errors)} starts." * (len(result.restart_errors) > 1)
         if result.stopped == "converged":
-            return f"{fall}. After {iterations} no point changes cluster: a local optimum.{best}"
+            is_surely_best = result.error == 0 or len(result.centers) == 1
+            end = "the optimum" if is_surely_best else "a local optimum, which may or may not be the best"
+            return f"{fall}. After {iterations} no point changes cluster: {end}.{best}"
         return f"{fall}. Stopped at the limit of {iterations}, before the clusters had settled.{best}"
 
     def _averaged(self, center: int, at: int) -> Ints | None:

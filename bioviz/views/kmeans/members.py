@@ -81,7 +81,7 @@ def heat_map(result: KMeans, *, scaling: Scaling | None = None, decimals: int = 
                 **size,
             ),
         ],
-        summary=f"The same {n:,} rows twice: as given, and in {count(len(order), 'cluster')} by peak.",
+        summary=f"The same {count(n, 'row')} twice: as given, and in {count(len(order), 'cluster')} by peak.",
         notes=["Colours stop at the 1st and 99th percentiles. Rows that share a pixel are averaged."],
         explain=explain,
         focus=key("sorted", 0, result.centers[order[0]].argmax()),
@@ -131,9 +131,10 @@ def members(
 
     summary = f"Cluster {cluster + 1} has {count(len(rows), 'member')}."
     if (tally := labels[rows].value_counts()).any():
-        summary += f" Of {tally.sum():,} with a known {known_title}, {tally.max():,} are {tally.idxmax()}."
+        share = f"{tally.max():,} of {tally.sum():,}"
+        summary += f" The commonest known {known_title} is {shorten(tally.idxmax(), 30)} ({share})."
     if row is not None:
-        summary += f" {result.name(row)} is in cluster {result.labels[row] + 1}."
+        summary += f" {shorten(result.name(row), 40)} is in cluster {result.labels[row] + 1}."
     return Figure(
         [_curves(result, cluster, rows, row, x_title), _bars(result, cluster, labels, known_title)],
         summary=summary,

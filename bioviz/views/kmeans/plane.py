@@ -199,7 +199,11 @@ def _errors(steps: list[Step], numbers: list[float], width: float) -> Panel:
         width=width,
         height=240,
         legend=Legend(
-            used, colors=palette.INK, shapes=[shapes[kind] for kind in used], below=True, columns=2
+            [kind.title() for kind in used],
+            colors=palette.INK,
+            shapes=[shapes[kind] for kind in used],
+            below=True,
+            columns=2,
         ),
         table=lambda _: pd.DataFrame({"step": kinds, "V": errors}, pd.Index(at, name="iteration")),
     )

@@ -39,7 +39,7 @@ _PLAYED_CELLS = 30_000_000  # points × columns × frames
 
 def profiles(result: KMeans, *, x_title: str = "", decimals: int = 4) -> Figure:
     assigning = np.flatnonzero([step.kind == "assign" for step in result.steps])
-    positions = assigning[thinned(len(assigning), int(np.clip(_PLAYED_CELLS // result.points.size, 6, 40)))]
+    positions = assigning[thinned(len(assigning), int(np.clip(_PLAYED_CELLS // result.points.size, 6, 30)))]
     steps = [result.steps[at] for at in positions]
     iterations = [step.iteration for step in steps]
     worked = Explainer(result, decimals)
