@@ -3,7 +3,8 @@
 from typing import Any
 
 from bioviz.algorithms.classification import Design, design_matrices
-from bioviz.algorithms.logistic import LogisticFit, ascent, likelihood, logistic_regression
+from bioviz.algorithms.logistic import LogisticFit, ascent, likelihood
+from bioviz.algorithms.logistic.likelihood import Sample
 from bioviz.inputs.simulated.logistic import promoters
 from bioviz.ui import (
     CLASSROOM,
@@ -55,8 +56,13 @@ def recipe(s: Settings) -> dict[str, Any]:
 
 
 @stage
+def samples(s: Settings) -> tuple[Sample, Sample | None]:
+    return ascent.samples(*design(s).train, design(s).test)
+
+
+@stage
 def fit(s: Settings) -> LogisticFit:
-    return logistic_regression(*design(s).train, test=design(s).test, **recipe(s))
+    return ascent.climb(*samples(s), **recipe(s))
 
 
 @stage
@@ -71,8 +77,13 @@ def others(s: Settings) -> list[str]:
 
 
 @stage
+def pair(s: Settings) -> Sample:
+    return likelihood.as_sample(*design(s).only([s.across, s.up]))
+
+
+@stage
 def pair_fit(s: Settings) -> LogisticFit:
-    return logistic_regression(*design(s).only([s.across, s.up]), **recipe(s))
+    return ascent.climb(pair(s), None, **recipe(s))
 
 
 def training(s: Settings, result: LogisticFit) -> Figure:
@@ -109,7 +120,8 @@ LESSON = Lesson(
         Example("two_marks", CLASSROOM, "Two marks", "120 simulated genes, and two histone marks.",
                 SMALL | {"table": Builtin("logistic.two_marks")}),
         Example("splice", REAL, "Splice junctions", "3,186 windows of 60 nt; one class against the rest.",
-                {"table": Builtin("splice_junctions"), "positive": "donor", "rate": 2e-4, "penalty": 1.0}),
+                {"table": Builtin("splice_junctions"), "positive": "donor", "rate": 2e-4, "penalty": 1.0,
+                 "across": "sequence 31 = G", "up": "sequence 32 = T"}),
         Example("leukemia", REAL, "Leukemia", "AML against ALL: 38 patients and 3,051 genes.",
                 LEUKEMIA | {"penalty": 10.0}),
         Example("diverging", FAILURE, "A rate that diverges", "The simulated promoters at 50 times the rate.",
@@ -132,13 +144,14 @@ LESSON = Lesson(
                help="This tab fits two features alone, with the intercept."),
         Choice("up", "Feature up", "", others, tabs=["boundary"], when=lambda s: len(ranked(s)) > 2),
         *PREPARATION.controls(PROMOTERS["table"], sample(36, seed=2), sample(15, seed=3)),
-        Toggle("standardize", "Standardize each feature", False, more=True),
+        Toggle("standardize", "Standardise each feature", False, more=True),
         Toggle("safe_rate", "Take a safe rate from the data", False, more=True),
         Toggle("per_row", "Log likelihood per row", False, more=True, tabs=["training"]),
     ],
     tabs=[
         Tab("training", "Training", lambda s: training(s, fit(s)), interim=training),
-        Tab("weights", "Weights", lambda s: views.weights(fit(s), decimals=s.decimals)),
+        Tab("weights", "Weights",
+            lambda s: views.weights(fit(s), standardized=s.standardize, decimals=s.decimals)),
         Tab("report", "Results", lambda s: views.report(fit(s), decimals=s.decimals)),
         Tab("roc", "ROC", lambda s: views.roc(fit(s), threshold=s.threshold, decimals=s.decimals)),
         Tab("prediction", "One row", lambda s: views.prediction(fit(s), row=s.row - 1, decimals=s.decimals)),

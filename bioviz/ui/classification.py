@@ -46,14 +46,14 @@ class Preparation:
     def controls(self, table: Source, sample: str, test_sample: str) -> list[Control]:
         cuts = {"auto": "Work it out", "no": "As it is", "yes": "Above its median"}
         return [
+            Slider("test_share", "Share held out for testing", 0.3, 0, 0.9, 0.05,
+                   when=lambda s: not has_test_table(s), help="At 0, every row is used for training."),
             Data("table", "Training table", table, "table", sample=sample),
             Data("test", "Test table (optional)", "", "table", sample=test_sample, optional=True),
             Choice("label", "Label column", "", lambda s: _labels(s, self), when=is_own),
             Choice("median", "The label is", "auto", cuts, when=lambda s: _can_be_cut(s, self)),
             Multi("features", "Features", (), lambda s: _labels(s, self, s.label), placeholder="All",
                   when=is_own),
-            Slider("test_share", "Share held out for testing", 0.3, 0, 0.9, 0.05,
-                   when=lambda s: not has_test_table(s), help="At 0, every row is used for training."),
             Number("seed", "Seed", 0, 0, 2**31, more=True),
             Toggle("arcsinh", "Take arcsinh of each signal", False, more=True),
             Number("least_signal", "Least total signal", 0.0, 0, 1e12, more=True, help="0 keeps every row."),
@@ -81,7 +81,11 @@ class Preparation:
 
     def notes(self, s: Settings) -> list[str]:
         unused = s.stored("test") != "" and is_own(s) and not has_test_table(s)
-        return [*self.dataset(s).notes, *["The example's test table is not used with your data."] * unused]
+        data, said = self.dataset(s), ["The example's test table is not used with your data."] * unused
+        if is_own(s) and data.test and not has_test_table(s):
+            held, rows = len(data.test.labels), len(data.test.labels) + len(data.train.labels)
+            said.append(f"Rows held out: {held:,} of {rows:,}. To fit them all, set “Share held out” to 0.")
+        return [*said, *data.notes]
 
     def code(self, s: Settings) -> str:
         """A statement that makes `data` from `table`."""
@@ -116,7 +120,8 @@ def row_slider(preparation: Preparation, **options: Any) -> Slider:
         data = preparation.dataset(s)
         return 1, len((data.test or data.train).labels)
 
-    return Slider("row", "Row to predict", 1, 1, 120_000, within=rows, **options)
+    hint = "Counts along the test rows, if there are any. The figure names the row as its table does."
+    return Slider("row", "Row to predict", 1, 1, 120_000, within=rows, help=hint, **options)
 
 
 def read_row(text: str, numeric: dict[str, bool], field: str) -> list[Any]:

@@ -28,6 +28,12 @@ def test_it_opens_on_the_recipe():
     assert "changed by less than 1. That is early" in figure().summary
 
 
+def test_the_optimum_is_found_again_only_for_another_penalty():
+    free = result(example="two_marks", rate=0.003).optimum
+    assert result(example="two_marks", rate=0.004).optimum is free
+    assert result(example="two_marks", rate=0.004, penalty=1.0).optimum.objective < free.objective
+
+
 def test_the_text_report_has_every_weight_and_both_sets_to_three_decimals():
     opening, report = result(), figure().files["logistic_regression.txt"]()
     scores = [opening.predictions(rows).accuracy for rows in (opening.train, opening.test)]
@@ -48,13 +54,17 @@ def test_a_measurement_is_cut_at_its_median_and_the_examples_test_table_is_set_a
     assert fit(settings).names == ["H3K4me3", "H3K27me3", "intercept"]
     assert (fit(settings).classes[1], len(fit(settings).test.y)) == ("high DNase", 30)
     assert "test table is not used" in " ".join(LESSON.notes(settings))
-    assert result(table=upload(table), test_share=0.0).test is None
+    assert "Rows held out: 30 of 100. To fit them all" in " ".join(LESSON.notes(settings))
+    whole = LESSON.settings(table=upload(table), test_share=0.0)
+    assert fit(whole).test is None
+    assert "held out" not in " ".join(LESSON.notes(whole))
 
 
 def test_the_weights_call_out_the_extremes_and_the_intercept():
     summary = figure(tab="weights").summary
     assert "Most positive: H3K4me3, H3K27ac. Most negative: H3K27me3, H3K9me3." in summary
     assert "a promoter with no signal" in summary
+    assert "a promoter with average signal" in figure(tab="weights", standardize=True).summary
     splice = figure(example="splice", tab="weights").summary
     assert "Most positive: sequence 32 = T, sequence 31 = G." in splice
 

@@ -94,7 +94,7 @@ def test_priors_can_be_set(changes, priors):
 
 def test_a_typed_sequence_is_classified():
     donor = "acgt" * 6 + "tcccag" + "gtaagt" + "acgt" * 6
-    assert "calls the new row donor" in figure(example="splice", tab="steps", query=donor).summary
+    assert "For the new row, the call is donor" in figure(example="splice", tab="steps", query=donor).summary
 
 
 @pytest.mark.parametrize(

@@ -51,18 +51,21 @@ def logistic_regression(
     No intercept is added: give a column of ones for it. `penalty` is the λ of an L2 penalty, which spares
     the intercept. `test` is a pair of features and labels, which are scored but never fitted.
     """
+    return climb(*samples(features, labels, test), rate, tolerance, iterations, penalty)
+
+
+def samples(features: Any, labels: Any, test: tuple[Any, Any] | None = None) -> tuple[Sample, Sample | None]:
     train = as_sample(features, labels)
-    held_out = None if test is None else as_sample(*test, train.columns)
+    return train, None if test is None else as_sample(*test, train.columns)
+
+
+def climb(
+    train: Sample, test: Sample | None, rate: float | None, tolerance: float, iterations: int, penalty: float
+) -> LogisticFit:
     penalty = checks.real(penalty, "penalty", 0, 1e12)
     rate = safe_rate(train.x, penalty) if rate is None else checks.real(rate, "rate", 1 / checks.LARGEST)
     tolerance = checks.real(tolerance, "tolerance", 0)
     iterations = checks.whole(iterations, "iterations", 0, MOST_ITERATIONS)
-    return _fit(train, held_out, rate, tolerance, iterations, penalty)
-
-
-def _fit(
-    train: Sample, test: Sample | None, rate: float, tolerance: float, iterations: int, penalty: float
-) -> LogisticFit:
     likelihoods: list[float] = []
     objectives: list[float] = []
     kept: list[Step] = []

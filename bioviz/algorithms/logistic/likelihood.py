@@ -1,6 +1,6 @@
 """The model, P(y = 1 | x) = σ(w·x) with σ(z) = 1 / (1 + e^−z), and its log likelihood."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,8 @@ class Sample:
     rows: pd.Index
     columns: pd.Index
     outcome: str  # what y = 1 means, where the labels say
+    # The last optimum found, by its penalty. It does not depend on the rate, so fits to these rows share it.
+    optima: dict[float, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def signed(self) -> Floats:

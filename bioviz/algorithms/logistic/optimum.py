@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
 
 from bioviz.algorithms.logistic.likelihood import log_likelihood, objective
 from bioviz.core import progress
@@ -72,5 +71,5 @@ def _newton_step(signed: Floats, weights: Floats, penalties: Floats) -> tuple[Fl
     hessian = weighted.T @ weighted
     diagonal = hessian.diagonal() + penalties
     np.fill_diagonal(hessian, np.maximum(diagonal * (1 + JITTER), 1e-200))
-    step = cho_solve(cho_factor(hessian, overwrite_a=True), gradient)
+    step = np.linalg.solve(hessian, gradient)  # scipy has its own BLAS, whose threads would fight numpy's
     return step, float(gradient @ step / 2)

@@ -69,7 +69,12 @@ class LogisticFit:
 
     @cached_property
     def optimum(self) -> Optimum:
-        return find_optimum(self.train.signed, self.train.penalties(self.penalty))
+        known = self.train.optima
+        if not (found := known.get(self.penalty)):
+            found = find_optimum(self.train.signed, self.train.penalties(self.penalty))
+            known.clear()
+            known[self.penalty] = found
+        return found
 
     @property
     def shortfall(self) -> float:

@@ -28,7 +28,7 @@ def calibration_panel(curves: Mapping[str, Calibration], side: float = 210) -> P
     marks = [
         segments(left, left, 1, 1, color=palette.MUTED, dash=5),
         text(1, bottom, "overconfident", color=palette.MUTED, align="right", dx=-4, dy=-12, size=13),
-        text(left, 1, "too modest", color=palette.MUTED, align="left", dx=6, dy=10, size=13),
+        text(left, 1, "too modest", color=palette.MUTED, align="left", dx=6, dy=-14, size=13),
     ]
     tables = []
     for m, (name, curve) in enumerate(curves.items()):
@@ -43,8 +43,8 @@ def calibration_panel(curves: Mapping[str, Calibration], side: float = 210) -> P
     return Panel(
         "Calibration",
         marks,
-        Axis("probability given to the call", domain=(left, 1)),
-        Axis("share of calls that are right", domain=(bottom, 1)),
+        Axis("Probability given to the call", domain=(left, 1)),
+        Axis("Share of calls that are right", domain=(bottom, 1 + (1 - bottom) * 0.11)),
         subtitle="larger marks hold more rows",
         width=side,
         height=side,

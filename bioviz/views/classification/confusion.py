@@ -35,8 +35,8 @@ def confusion_panel(
     labels = [shorten(c.rpartition(" ")[2] if alike else c, 16 if len(classes) == 2 else 10) for c in classes]
     crowded = max(text_width(label, 13) for label in labels) > side / min(len(classes), 10) - 2
     x, y = (
-        categories(labels, "called class", angle=-40 * crowded),
-        categories(labels, "true class", reverse=True),
+        categories(labels, "Called class", angle=-40 * crowded),
+        categories(labels, "True class", reverse=True),
     )
     options: dict[str, Any] = {"subtitle": subtitle, "width": side, "height": side, "table": lambda _: table}
     if len(classes) > MOST_NUMBERED:

@@ -56,8 +56,8 @@ def roc_figure(predictions: Predictions, rows: str, threshold: float, decimals: 
                 min(here[0], 0.55), max(here[1], 0.12), f"threshold {threshold:g}", align="left", dx=12, dy=16
             ),
         ],
-        Axis("false positive rate (1 − specificity)", domain=(0, 1)),
-        Axis("true positive rate (sensitivity)", domain=(0, 1)),
+        Axis("False positive rate (1 − specificity)", domain=(0, 1)),
+        Axis("True positive rate (sensitivity)", domain=(0, 1)),
         subtitle=f"area under the curve: {area}",
         width=260,
         height=260,

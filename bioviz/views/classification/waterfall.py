@@ -64,8 +64,9 @@ class Waterfall:
         low, high = min(ends.min(), 0), max(ends.max(), 0)
         span = high - low or 1
         labels = [self.written(value, "+") for value in values]
-        left = starts + ends < 0  # a label stands on the side away from 0
-        at, endless = np.where(left, np.minimum(starts, ends), np.maximum(starts, ends)), np.isinf(values)
+        endless = np.isinf(values)
+        left = np.where(endless, values, starts + ends) < 0  # a label stands at the arrow, or away from 0
+        at = np.where(left, np.minimum(starts, ends), np.maximum(starts, ends))
         tips, dx = np.where(endless, color, palette.NONE), np.where(left, -1, 1) * np.where(endless, 18, 5)
         marks = [
             segments(0, -0.5, 0, len(row) - 0.5, color=palette.MUTED, width=1),

@@ -35,7 +35,7 @@ from bioviz.views.logistic.explanations import (
     why_it_stopped,
 )
 
-MOST_ROWS = 600
+MOST_ROWS, JITTER = 600, 0.12
 GRID, PIXELS, BANDS = 17, 200, 12
 
 
@@ -66,7 +66,10 @@ def boundary(fit: LogisticFit, *, decimals: int = 3) -> Figure:
     return Figure(
         [_rows(fit, pair, history), _surface(fit, pair, history)],
         summary=why_it_stopped(fit, decimals),
-        notes=["The solid line is P = 0.5. The dashed ones, P = 0.1 and 0.9, close in as the weights grow."],
+        notes=[
+            "This fit has these two features alone.",
+            "The solid line is P = 0.5. The dashed ones, P = 0.1 and 0.9, close in as the weights grow.",
+        ],
         steps=ascent_steps(fit, [key("at", index) for index in range(len(history))], decimals),
         explain=explain,
     )
@@ -79,8 +82,11 @@ def _padded(values: Floats, share: float) -> tuple[float, float]:
 
 def _rows(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
     rows = len(fit.train.y)
-    shown = np.random.default_rng(0).permutation(rows)[:MOST_ROWS]
+    random = np.random.default_rng(0)
+    shown = random.permutation(rows)[:MOST_ROWS]
     x, y = fit.train.x[shown][:, pair], fit.train.y[shown]
+    binary = np.isin(x, [0, 1]).all(axis=0)  # such rows would hide each other
+    x = x + binary * random.uniform(-JITTER, JITTER, x.shape)
     spans = np.array([_padded(column, 0.06) for column in x.T])
     offsets = np.zeros(len(history)) if fit.intercept is None else history[:, fit.intercept]
     ends = _level_lines(history[:, pair], offsets, np.log([1, 9, 1 / 9]), spans)
@@ -99,7 +105,8 @@ def _rows(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
             segments(*ends, width=[2.5, 1.2, 1.2], dash=[0, 5, 5]),
         ],
         *(Axis(shorten(fit.names[j], 30), domain=tuple(span)) for j, span in zip(pair, spans, strict=True)),
-        subtitle=f"a sample of {MOST_ROWS} of {rows:,}" if rows > MOST_ROWS else f"{rows:,} rows",
+        subtitle=(f"a sample of {MOST_ROWS} of {rows:,}" if rows > MOST_ROWS else f"{rows:,} rows")
+        + ("; 0s and 1s are jittered" if binary.any() else ""),
         legend=Legend(fit.classes, shapes=palette.shape([0, 2]), below=True),
         clip=True,
         width=330,
@@ -145,18 +152,18 @@ def _surface(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
         over.insert(
             0, points(*best[pair], color="#1c2430", shape="cross", angle=45, size=13, tip="the optimum")
         )
-    held = "× marks the optimum" if fit.optimum.finite else "it rises without end"
+    held = "× marks the optimum" if fit.optimum.finite else "it has no summit"
     if fit.intercept is not None:
         held += "; the intercept is at its best"
     return heatmap(
         "",
         top - depth * band**2,
         *(
-            Axis(f"weight of {shorten(fit.names[j], 24)}", domain=span)
+            Axis(f"Weight of {shorten(fit.names[j], 24)}", domain=span)
             for j, span in zip(pair, spans, strict=True)
         ),
         title="The path over the likelihood",
-        legend=objective_name(fit),
+        legend=objective_name(fit).capitalize(),
         over=over,
         subtitle=held,
         width=300,

@@ -16,6 +16,7 @@ def why_it_stopped(fit: LogisticFit, decimals: int) -> str:
         else "that is the limit on iterations"
     )
     gap = f"{number(fit.shortfall, decimals)} below the optimum, {number(fit.optimum.objective, decimals)}"
+    advice = " Try a higher rate or a lower tolerance." * (fit.rule == "tolerance" and fit.iterations < 10)
     match fit.stopped:
         case "diverging":
             fault = (
@@ -25,14 +26,14 @@ def why_it_stopped(fit: LogisticFit, decimals: int) -> str:
             return f"Diverging: of {steps}, {fault}{ending}. Each step overshoots, so lower the rate."
         case "no finite optimum":
             return (
-                f"No finite optimum. It stopped after {steps}, as {rule}. A boundary can separate the "
-                f"training rows, so larger weights always do better: the {climbed} only approaches "
-                f"{number(fit.optimum.objective, decimals)}, {number(fit.shortfall, decimals)} higher. "
-                "An L2 penalty gives it a summit."
+                "No finite optimum: a boundary separates the rows, so larger weights always do better. "
+                f"Stopped after {steps}, as {rule}."
+                + (advice or f" It ends {number(fit.shortfall, decimals)} below its upper bound.")
             )
         case "converged":
-            return f"Converged after {steps}, as {rule}. It ends {gap}."
-    advice = " Try a higher rate or a lower tolerance." * (fit.rule == "tolerance" and fit.iterations < 10)
+            return (
+                f"Converged after {steps}, as {rule}. It ends {gap if fit.shortfall else 'at the optimum'}."
+            )
     return f"Stopped after {steps}, as {rule}. That is early: it ends {gap}.{advice}"
 
 

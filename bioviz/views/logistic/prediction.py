@@ -77,7 +77,7 @@ def prediction(fit: LogisticFit, *, row: int = 0, decimals: int = 3) -> Figure:
     title = f"{'Test' if fit.test else 'Training'} set, {shorten(name, 24)}: term by term"
     return Figure(
         [
-            fall.panel(title, "log odds, z", (shorten(fit.classes[0]), shorten(outcome)), 360),
+            fall.panel(title, "Log odds, z", (shorten(fit.classes[0]), shorten(outcome)), 360),
             _sigmoid(fall, outcome),
         ],
         summary=verdict,
@@ -107,7 +107,7 @@ def _sigmoid(fall: Waterfall, outcome: str) -> Panel:
             segments(-reach, expit(z), z, expit(z), color=palette.MUTED, dash=4),
             points(z, expit(z), color=palette.GREEN, stroke=palette.INK, size=14, key="p"),
         ],
-        Axis("log odds, z", domain=(-reach, reach)),
+        Axis("Log odds, z", domain=(-reach, reach)),
         Axis(f"P({shorten(outcome, 26)})", domain=(0, 1)),
         subtitle="σ(z) = 1 / (1 + e^−z)",
         width=250,

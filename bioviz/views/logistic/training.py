@@ -54,6 +54,8 @@ def training(fit: LogisticFit, *, per_row: bool = False, decimals: int = 3) -> F
         f"{fit.predictions(rows).accuracy:.3f} on {name} rows" for name, rows in samples(fit).items()
     )
     notes = ["Logs are natural. The optimum is found separately, by Newton's method."]
+    if not fit.optimum.finite:
+        notes.append("An L2 penalty would give the likelihood a summit.")
     if len(fit.steps) <= fit.iterations:
         notes.append(
             f"Of the {fit.iterations:,} steps, {len(fit.steps) - 1:,} are drawn: every early one, then fewer."
@@ -69,7 +71,7 @@ def training(fit: LogisticFit, *, per_row: bool = False, decimals: int = 3) -> F
 
 
 def _step_axis(fit: LogisticFit) -> Axis:
-    return Axis("step", domain=(0, max(fit.iterations, 1)), integer=True)
+    return Axis("Step", domain=(0, max(fit.iterations, 1)), integer=True)
 
 
 def _likelihoods(fit: LogisticFit, per_row: bool) -> Panel:
@@ -80,12 +82,18 @@ def _likelihoods(fit: LogisticFit, per_row: bool) -> Panel:
     }
     top = fit.optimum.log_likelihood / (len(fit.train.y) if per_row else 1)
     label = "training optimum" if fit.optimum.finite else "approached, never reached"
+    every = np.concatenate([[top], *series.values()])
+    reach = np.ptp(every) or 1
+    span = (
+        every.min() - reach * 0.03,
+        max(every.max() + reach * 0.04, top + reach * 0.09),
+    )  # with room for the label
     return curves(
         "L",
         [step.number for step in fit.steps],
         series,
         _step_axis(fit),
-        Axis("log likelihood per row" if per_row else "log likelihood, summed over rows"),
+        Axis("Log likelihood per row" if per_row else "Log likelihood, summed over rows", domain=span),
         title="Log likelihood",
         cursor=np.arange(len(fit.steps)),
         over=[
@@ -120,8 +128,8 @@ def _weights(fit: LogisticFit, shown: Ints) -> Panel:
         if len(shown) == len(fit.names)
         else f"The {len(shown)} largest of {len(fit.names):,} weights",
         marks,
-        Axis("step", domain=(0, last * 1.5), ticks=ticks, grid=False),
-        Axis("weight", domain=(low, high), grid=False),
+        Axis("Step", domain=(0, last * 1.5), ticks=ticks, grid=False),
+        Axis("Weight", domain=(low, high), grid=False),
         width=410,
         height=HEIGHT + 30,
         table=lambda _: pd.DataFrame(history, pd.Index(at, name="step"), names),

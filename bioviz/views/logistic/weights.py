@@ -55,7 +55,8 @@ def weight_table(fit: LogisticFit) -> pd.DataFrame:
     return table.assign(optimum=fit.optimum.weights) if fit.optimum.finite else table
 
 
-def weights(fit: LogisticFit, *, decimals: int = 3) -> Figure:
+def weights(fit: LogisticFit, *, standardized: bool = False, decimals: int = 3) -> Figure:
+    """In `standardized` features, 0 is the mean and not the absence of signal."""
     ranked = [j for j in np.argsort(-fit.weights, kind="stable").tolist() if j != fit.intercept]
     positive = [j for j in ranked[:2] if fit.weights[j] > 0]
     negative = [j for j in ranked[::-1][:2] if fit.weights[j] < 0]
@@ -87,7 +88,7 @@ def weights(fit: LogisticFit, *, decimals: int = 3) -> Figure:
                 key=marks,
             ),
         ],
-        Axis("log odds added by one unit of the feature", domain=(-reach, reach)),
+        Axis("Log odds added by one unit of the feature", domain=(-reach, reach)),
         categories([fit.names[j] for j in shown], reverse=True),
         subtitle=subtitle,
         width=320,
@@ -105,8 +106,9 @@ def weights(fit: LogisticFit, *, decimals: int = 3) -> Figure:
     known = any(meaning(fit.names[j]) for j in shown)
     if fit.intercept is not None:
         baseline = f"σ({labels[-1]}) = {number(expit(values[-1]), decimals)}"
-        remarks[-1] = f"with no signal, P = {baseline}"
-        thing = "a promoter with no signal" if known else "a row of zeros"
+        state = "average signal" if standardized else "no signal" if known else "all features 0"
+        remarks[-1] = f"with {state}, P = {baseline}"
+        thing = f"a {'promoter' if known else 'row'} with {state}"
         summary.append(f"The intercept speaks for {thing}: P({fit.classes[1]}) = {baseline}.")
     beside = Panel(
         "What they mean" if known else "What stands out",
@@ -114,7 +116,7 @@ def weights(fit: LogisticFit, *, decimals: int = 3) -> Figure:
         Axis(domain=(0, 1), hidden=True),
         Axis(domain=(len(row) - 0.5, -0.5), hidden=True),
         subtitle=subtitle and " ",
-        width=390 if known else 280,
+        width=390 if known else 330,
         height=bars.height,
     )
 

@@ -40,7 +40,7 @@ def distributions(model: NaiveBayes, *, features: Sequence[str] = (), decimals: 
     panels = [(_bells if model.is_gaussian[j] else _bars)(teller, j, classes) for j in shown]
     legend = Legend(
         [shorten(model.class_names[c], 14) for c in classes],
-        "class",
+        "Class",
         shapes=palette.shape(range(len(classes))),
     )
     panels = [replace(panel, width=min(WIDTH / len(shown) - 25, 480), height=HEIGHT) for panel in panels]
@@ -98,7 +98,7 @@ def _bars(teller: Teller, j: int, classes: Ints) -> Panel:
                 key=marks,
             ),
         ],
-        categories(names, "value", angle=-40 if len("".join(names)) > 24 else 0),
+        categories(names, "Value", angle=-40 if len("".join(names)) > 24 else 0),
         Axis("P(value | class)", domain=(0, 1.03)),
         subtitle=f"pseudocount {counted.pseudocount:g}"
         + (f"; {len(values)} of {len(seen):,} values" if len(seen) > len(values) else ""),
@@ -116,8 +116,8 @@ def _bells(teller: Teller, j: int, classes: Ints) -> Panel:
         return Panel(
             title,
             [points(x[0], 0)],
-            Axis("value"),
-            Axis("density", domain=(0, 1)),
+            Axis("Value"),
+            Axis("Density", domain=(0, 1)),
             subtitle="constant, so it is skipped",
         )
     means, spreads = bells.means[classes, at], np.sqrt(bells.variances[classes, at])
@@ -145,9 +145,9 @@ def _bells(teller: Teller, j: int, classes: Ints) -> Panel:
             points(places[:, top], heights[:, top], size=11, key=keys("moment", j, 0, classes), **style),
             points(places[:, flank], heights[:, flank], size=7, key=keys("moment", j, 1, classes), **style),
         ],
-        Axis("value", domain=span),
+        Axis("Value", domain=span),
         # A class without spread has a needle for a bell, which would flatten the others.
-        Axis("density", domain=(0, 1.08 * max(observed.max(), min(heights.max(), 4 * observed.max())) or 1)),
+        Axis("Density", domain=(0, 1.08 * max(observed.max(), min(heights.max(), 4 * observed.max())) or 1)),
         subtitle="fitted bells over the training rows",
         clip=True,
         table=lambda _: pd.DataFrame(

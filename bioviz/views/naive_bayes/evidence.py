@@ -28,7 +28,7 @@ from bioviz.views.kit import (
 from bioviz.views.naive_bayes.explanations import LOG_NAMES, Teller
 
 MOST_PANELS, MOST_POSITIONS, MOST_NAMED = 3, 300, 8
-UNITS = {"e": "nats", "2": "bits", "10": "log₁₀ units"}
+UNITS = {"e": "nats", "2": "bits", "10": "log10 units"}
 
 
 def evidence(model: NaiveBayes, *, against: str | None = None, base: str = "2", decimals: int = 4) -> Figure:
@@ -61,7 +61,8 @@ def evidence(model: NaiveBayes, *, against: str | None = None, base: str = "2", 
         )
 
     notes = [
-        f"A bar is the log odds over {names[other]} that a feature adds, averaged over the rows of the class."
+        f"A bar is the log odds over {names[other]} that a feature adds, averaged over the rows of the class.",
+        "Above it stands the value that speaks most for the class.",
     ]
     if np.isinf(every).any():
         notes.append(
@@ -124,11 +125,11 @@ def _panel(
     )
     x: Any
     size: Any
-    x, color, marks = np.arange(len(shown)), palette.CATEGORIES[0], keys("bar", c, shown)
+    x, color, marks = np.arange(len(shown)), palette.color(c), keys("bar", c, shown)
     names = [shorten(model.names[j], 12 if len(shown) > 6 else 16) for j in shown]
     axis, size = categories(names), 13
     if spelt:
-        x, axis = shown + 1, Axis("position", domain=(0.3, len(sizes) + 0.7), integer=True, grid=False)
+        x, axis = shown + 1, Axis("Position", domain=(0.3, len(sizes) + 0.7), integer=True, grid=False)
         color = palette.color(
             np.unique(np.append(teller.counted.values.astype(str), values), return_inverse=True)[1][
                 -len(values) :
@@ -145,7 +146,7 @@ def _panel(
             text(x, heights, labels, dy=-10, size=size, bold=spelt, key=marks),
         ],
         axis,
-        Axis(f"evidence, {unit}" if panels < 3 else unit, domain=(0, top)),
+        Axis(f"Evidence, {unit}" if panels < 3 else unit.capitalize(), domain=(0, top)),
         width=820 if spelt else min(820, 140 * len(shown) + 100),
         height=[270, 110, 60][panels - 1],
     )

@@ -16,7 +16,7 @@ from bioviz.views.kit import Explanation, from_log, listing, number, shorten, te
 from bioviz.views.kit.words import LONGEST_DENOMINATOR
 
 BY_HAND = 60  # up to this many training rows, probabilities are written as fractions
-LOG_NAMES = {"e": ("ln", 1.0), "2": ("log₂", math.log(2)), "10": ("log₁₀", math.log(10))}
+LOG_NAMES = {"e": ("ln", 1.0), "2": ("log2", math.log(2)), "10": ("log10", math.log(10))}
 
 
 @dataclass(frozen=True)
@@ -231,7 +231,7 @@ class Query(Teller):
     def verdict(self) -> str:
         call, p = self.call(), self.reasoning.posteriors[-1].max()
         said = (
-            f"Naive Bayes calls {self.name} {call.value}, with probability {self.say(p)}. {call.note}".strip()
+            f"For {self.name}, the call is {call.value}, with probability {self.say(p)}. {call.note}".strip()
         )
         vetoed = np.isneginf(self.reasoning.log_terms).any(axis=0)
         if self.reasoning.impossible:

@@ -55,11 +55,11 @@ def scores(model: NaiveBayes, *, logistic: Predictions | None = None, decimals: 
         f"{name} is right on {row['accuracy']:.1%} and is {row['mean confidence']:.1%} sure on average"
         for name, row in table.items()
     ]
-    notes = [] if model.test else ["No rows are held out, so these scores flatter both models."]
+    notes = [] if model.test else ["No rows are held out, so these scores are flattering."]
     if logistic:
         notes.append(
             "Logistic regression is fitted to its optimum, each class against the rest, "
-            "with an L2 penalty of 1 on standardized features."
+            "with an L2 penalty of 1 on standardised features."
         )
     return Figure(
         [*matrices, calibration_panel(curves)],

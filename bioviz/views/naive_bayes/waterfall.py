@@ -63,7 +63,7 @@ def waterfall(model: NaiveBayes, *, row: Any = 0, base: str = "e", decimals: int
         return None
 
     bars = fall.panel(
-        f"The evidence about {query.name}", f"log odds ({log})", (shorten(against), shorten(favoured)), 350
+        f"The evidence about {query.name}", f"Log odds ({log})", (shorten(against), shorten(favoured)), 350
     )
     notes = []
     if len(model.classes) > 2:
