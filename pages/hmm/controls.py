@@ -47,7 +47,7 @@ CONTROLS = [
         "scale",
         "Show",
         "probability",
-        {"probability": "P", "log2": "log₂ P", "ln": "ln P"},
+        {"probability": "P", "log2": "log2 P", "ln": "ln P"},
         tabs=WITH_SEQUENCE,
     ),
     Toggle("normalize", "Normalise the rows", False, when=lambda s: s.normalize or run.needs_normalising(s)),
@@ -59,7 +59,7 @@ CONTROLS = [
         placeholder="Posterior decoding",
         help="One state for each symbol. Put spaces between names of more than one letter.",
     ),
-    Choice("rival", "Model 2", "even", {"even": "equal odds", "typed": "typed"}, tabs=["odds"]),
+    Choice("rival", "Model 2", "even", {"even": "random symbols", "typed": "typed"}, tabs=["odds"]),
     Data("sequence", "Sequence", "GGCATGAA", "sequences", tabs=WITH_SEQUENCE, when=is_biological),
     Choice(
         "record",

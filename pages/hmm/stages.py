@@ -192,6 +192,8 @@ def notes(s: Settings) -> list[str]:
         said.append(f"The odds of switching are {number(s.switching)} times those typed.")
     if s.normalize:
         said.append("Each row of the model was divided by its sum.")
+    if s.tab == "odds" and s.rival == "even":
+        said.append("Model 2 gives every symbol the same probability.")
     if s.tab == "sample":
         return said
     if unknown := int(np.count_nonzero(symbols(s) == len(typed.alphabet))):

@@ -15,7 +15,7 @@ from bioviz.ui.view import View
 from bioviz.views.hmm import FIGURES
 
 LESSON = load("hmm")
-ARITHMETIC = str.maketrans({"−": "-", "×": "*", "÷": "/", "₂": "2"})
+ARITHMETIC = str.maketrans({"−": "-", "×": "*", "÷": "/"})
 
 
 def view(**changes):

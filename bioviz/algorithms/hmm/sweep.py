@@ -26,9 +26,12 @@ class Table:
         return ln(self.cells[rows]) + self.log_scale[rows, None]
 
     def log_sums(self, rows: slice | Ints = ALL) -> Floats:
+        """Of a forward table: ln P(the symbols up to each position)."""
         if self.log_scale is None:
-            return np.logaddexp.reduce(self.cells[rows], axis=1)
-        return ln(self.cells[rows] @ np.ones(self.cells.shape[1])) + self.log_scale[rows]
+            logs = np.logaddexp.reduce(self.cells[rows], axis=1)
+        else:
+            logs = ln(self.cells[rows] @ np.ones(self.cells.shape[1])) + self.log_scale[rows]
+        return np.minimum(logs, 0, out=logs)  # rounding can carry a certainty past 1
 
     def reversed(self) -> "Table":
         return Table(self.cells[::-1], None if self.log_scale is None else self.log_scale[::-1])

@@ -73,13 +73,13 @@ def sums(result: Forward, *, scale: str = "probability", position: int = 0, deci
         or ["0"],
         most=4,
     )
+    total = dict.fromkeys([_inside(written, last), written.write(result.log_probability)])
     return Figure(
         panels,
         columns=1,
         steps=steps(captions, focus),
         explain=explain,
-        summary=f"Over all paths, {written.log}P(x) = {_inside(written, last)} = "
-        f"{written.write(result.log_probability)}: the sum of the last forward column.",
+        summary=f"Over all paths, {written.log}P(x) = {' = '.join(total)}: the sum of the last forward column.",
         notes=[f"Forward and backward cells are {written.convention}."],
     )
 

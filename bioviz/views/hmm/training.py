@@ -72,7 +72,7 @@ def _notes(result: Training) -> list[str]:
         notes.append(
             "All states emit alike, so the counts cannot tell them apart. Start them a little differently."
         )
-    free = np.count_nonzero(first.transition) + np.count_nonzero(first.emission) - 2 * len(first.states)
+    free = sum(np.count_nonzero(row) - 1 for row in (first.start, *first.transition, *first.emission))
     if len(result.symbols) < 5 * free:
         notes.append(
             f"The sequence is short for {free:,} free probabilities, so the model mostly memorises it."

@@ -11,7 +11,7 @@ from bioviz.algorithms.hmm.symbols import Codes, spell
 from bioviz.core import checks
 from bioviz.views.kit import Explanation, Panel, Steps, from_log, grid, number, shorten
 
-SCALES = {"probability": "", "log2": "log₂ ", "ln": "ln "}
+SCALES = {"probability": "", "log2": "log2 ", "ln": "ln "}
 WHOLE = 10  # a sequence up to this long needs no window
 
 
