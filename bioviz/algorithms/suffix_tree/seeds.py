@@ -1,6 +1,7 @@
 """Placing reads. Cut into d + 1 pieces, a read with at most d mismatches has a piece with none."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from bioviz.algorithms.suffix_tree.ukkonen import NONE, Codes, Records
 from bioviz.algorithms.suffix_tree.walks import descend
 from bioviz.core import alphabets
 from bioviz.core.checks import Ints
-from bioviz.core.compiled import kernel
+from bioviz.core.compiled import THREADS, in_threads, kernel
 
 MOST_PLACES = 1000  # a piece that occurs more often is no use as a seed
 NO_BASE = 255
@@ -35,7 +36,8 @@ def seed_and_check(tree: SuffixTree, reads: list[str], pieces: int) -> Seeding:
     begin, end = cuts[:, 0].copy(), cuts[:, -1].copy()
 
     # Seed: each piece walks down the tree, and the leaves below it are where it occurs.
-    node = look_up(tree.codes, tree.nodes, letters, cuts)
+    walk_down = partial(look_up, tree.codes, tree.nodes, letters)
+    node = np.vstack(in_threads(walk_down, np.array_split(cuts, THREADS)))
     usable = (node != NONE) & (end - begin >= pieces)[:, None]
     occurrences = np.where(usable, tree.order.last[node] - tree.order.first[node], 0)
     tried = np.where(occurrences <= MOST_PLACES, occurrences, 0).ravel()

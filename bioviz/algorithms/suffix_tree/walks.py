@@ -6,7 +6,7 @@ import numpy as np
 
 from bioviz.algorithms.suffix_tree.ukkonen import NONE, Codes, Records, child_of
 from bioviz.core.checks import Ints
-from bioviz.core.compiled import kernel
+from bioviz.core.compiled import inline_kernel, kernel
 
 LONGEST_SCAN = 10**9  # comparisons after which the plain scan is given up
 
@@ -18,7 +18,7 @@ class LeafOrder(NamedTuple):
     parent: Ints
 
 
-@kernel
+@inline_kernel
 def descend(text: Codes, nodes: Records, pattern: Codes) -> tuple[int, int]:
     """The node at or just below the point that the pattern reaches, and how many of its letters matched."""
     node = len(text)
