@@ -147,7 +147,7 @@ def questions(s: Settings) -> list[Question]:
 
 
 EXAMPLES = [
-    Example("gattaca", CLASSROOM, "Two short sequences", "Global alignment with linear gaps."),
+    Example("gattaca", CLASSROOM, "Two short sequences", "Seven bases against seven."),
     Example("local", CLASSROOM, "Local alignment", "Two short proteins that share one stretch.", {
         "a": "PAWHEAE", "b": "HEAGAWGHEE", "mode": "local", "matrix": "BLOSUM50", "gap_open": -8,
     }),
@@ -191,8 +191,8 @@ CONTROLS = [
     Choice("name_b", "b is", "", names_for_b, when=lambda s: not s.plain and len(names_for_b(s)) > 1),
     Text("text_a", "Text a", "kitten", when=lambda s: s.plain),
     Text("text_b", "Text b", "sitting", when=lambda s: s.plain),
-    Choice("mode", "Mode", "global", list(MODES)),
     Toggle("affine", "Affine gaps", False),
+    Choice("mode", "Mode", "global", list(MODES)),
     Choice("matrix", "Scores", NO_MATRIX, {NO_MATRIX: "Match and mismatch"} | {m: m for m in MATRICES}),
     Choice("gap_formula", "A gap of length L scores", "first", GAP_FORMULAS, more=True,
            when=lambda s: s.affine),

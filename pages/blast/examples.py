@@ -40,7 +40,7 @@ EXAMPLES = [
         "globin",
         REAL,
         "β-globin in Swiss-Prot",
-        "46 globins and 3,183 other proteins, with blastp's defaults.",
+        "46 globins and 3,183 others. It opens on blastp's defaults.",
         _PROTEINS | {"subject": "MYG_ESCGI"},
     ),
     Example(
