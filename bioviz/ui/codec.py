@@ -65,7 +65,8 @@ def decode(
                 changes[key] = _value(lesson, lesson.by_key[key], form, text, files or {})
             except (ValueError, RecursionError):
                 problems.append(f"{said} is not allowed, so the default is used.")
-    return lesson.values(**changes), problems
+    implied = {key: value for given in changes for key, value in lesson.by_key[given].implies.items()}
+    return lesson.values(**implied | changes), problems
 
 
 def _value(lesson: Lesson, control: Control, form: str, text: str, files: Mapping[str, Upload]) -> object:

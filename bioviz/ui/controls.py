@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from bioviz.inputs.notes import made_unique
@@ -25,6 +25,9 @@ class Control:
     tabs: Sequence[str] = ()  # shown only on these; on all by default
     when: Callable[["Settings"], Any] | None = None  # shown only while this holds
     more: bool = False  # folded away under "More settings"
+    implies: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # what a link means that gives this and not those
 
     def fit(self, value: Any, settings: "Settings") -> Any:
         """The value that a lesson sees: the stored one, within what the data allows."""

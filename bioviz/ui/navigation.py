@@ -33,14 +33,15 @@ def main() -> None:
 
 
 def _home() -> None:
-    st.title("The algorithms of computational biology, at work", anchor=False)
-    st.markdown(
+    heading = st.container(gap="small")
+    heading.title("The algorithms of computational biology, at work", anchor=False)
+    heading.markdown(
         "Play each one step by step, on a blackboard example or on real data. Click any number to see why."
     )
     every = pages()
     with st.container(horizontal=True, key="gallery"):
         for stem, entry in CATALOG.items():
-            with st.container(border=True, width=270, height="stretch", gap="xsmall"):
+            with st.container(border=True, width=295, height="stretch", gap="xsmall"):
                 st.html(f'<img src="bioviz/gallery/{stem}.png" alt="{entry.title}: its opening figure">')
                 st.page_link(every[stem], label=f"**{entry.title}**")
                 st.caption(entry.blurb)

@@ -107,6 +107,7 @@ class Visitor:
 
     def settle(self, calm=350):
         """Wait until Python has finished, and the figure, if there is one, shows what Python sent."""
+        self.page.evaluate("window.calmSince = 0")
         self.page.wait_for_function(
             """calm => {
                 const app = document.querySelector('[data-testid=stApp]'), figure = document.querySelector('.bioviz')
@@ -116,7 +117,7 @@ class Visitor:
                   && (!figure || location.search === `?${figure.dataset.link}`)
                   && (figure ? figure.dataset.settled === 'true' : !document.querySelector('.st-key-figure'))
                 window.calmSince = isDone ? window.calmSince || performance.now() : 0
-                return isDone && performance.now() - window.calmSince > calm && !(window.calmSince = 0)
+                return isDone && performance.now() - window.calmSince > calm
             }""",
             arg=calm,
             polling=20,

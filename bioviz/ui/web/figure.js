@@ -99,7 +99,7 @@ async function paint() {
   const isExplained = !player.run && frame === data.frame && selection === data.selection
   const spotlight = isExplained ? data.spotlight : selection || (shown.focus?.[frame] ?? "")
   await Promise.all(panels.map((panel) => panel.update(frame, spotlight ?? "", isExplained ? (data.lit ?? []) : [])))
-  await Promise.all(arrange(shown.columns).map(([panel, scale]) => panel.paint(scale)))
+  await Promise.all(arrange(shown.rows).map(([panel, scale]) => panel.paint(scale)))
   panels.forEach((panel) => panel.showBrush(brush))
   player.showControls()
   stage.ariaLabel = shown.alt
@@ -120,12 +120,12 @@ function write(element, text = "") {
 }
 
 // Rows of panels at one scale that fills the width. On a narrow screen, one panel a row.
-function arrange(columns) {
+function arrange(lengths) {
   const room = root.clientWidth || 900
   const fit = (row) => (room - GAP * (row.length - 1)) / row.reduce((sum, panel) => sum + panel.size[0], 0)
-  const chunks = (size) => Array.from({ length: Math.ceil(panels.length / size) }, (_, i) => panels.slice(i * size, (i + 1) * size))
   const isNarrow = room < 620
-  const rows = chunks(isNarrow ? 1 : columns)
+  const waiting = [...panels]
+  const rows = isNarrow ? panels.map((panel) => [panel]) : lengths.map((length) => waiting.splice(0, length))
   const height = rows.reduce((sum, row) => sum + Math.max(...row.map((panel) => panel.size[1])), 0)
   const largest = Math.min(Math.max((innerHeight - ROOM_FOR_THE_REST) / height, 1), LARGEST)
   // In steps, so that a label that grows a little does not rescale the figure.

@@ -1,6 +1,7 @@
 """One frame of a figure, on white: as an Altair chart, or as a file."""
 
 import textwrap
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,12 +30,12 @@ def still_spec(figure: Figure, frame: int, selection: str | None = None, caption
         size = {"width": round(panel.width), "height": round(panel.height)}
         panels.append(panel_spec(still, Values(live=False), name, selected, lit) | size)
         datasets |= {f"{name}{i}": _records(mark) for i, mark in enumerate(still.marks)}
-    across = figure.columns or len(panels)
+    spans = list(pairwise([0, *accumulate(figure.row_lengths())]))
     apart = {"resolve": {"scale": {"fill": "independent", "stroke": "independent"}}, "spacing": 24}
-    rows = [{"hconcat": panels[first : first + across], **apart} for first in range(0, len(panels), across)]
+    rows = [{"hconcat": panels[first:last], **apart} for first, last in spans]
     spec = {"vconcat": rows, **apart, "datasets": datasets, "config": config("light"), "background": "white"}
     if caption:
-        width = sum(panel.width + 60 for panel in figure.panels[:across])
+        width = max(sum(panel.width + 60 for panel in figure.panels[first:last]) for first, last in spans)
         lines = [
             line for part in caption.splitlines() for line in textwrap.wrap(part, int(max(width, 420) / 6))
         ]

@@ -8,6 +8,8 @@ from bioviz.views.kit.figure import Figure
 from bioviz.views.kit.marks import Mark
 from bioviz.views.kit.panel import Panel
 
+_WIDEST_PAIR = 960  # wider ones would be too small to read, so one goes above the other
+
 
 def side_by_side(pinned: Figure, current: Figure, pinned_settings: str, current_settings: str) -> Figure:
     """Each panel beside its counterpart. The steps and the explanations are those of the current figure."""
@@ -25,12 +27,16 @@ def side_by_side(pinned: Figure, current: Figure, pinned_settings: str, current_
         for panel in pinned.panels
     ]
     right = [_labelled(panel, "Now", current_settings) for panel in current.panels]
-    blank = Panel("", [], width=1, height=1)
-    panels = [panel for pair in zip_longest(left, right, fillvalue=blank) for panel in pair]
+    panels: list[Panel] = []
+    columns: list[int] = []
+    for both in zip_longest(left, right):
+        pair = [panel for panel in both if panel]
+        panels += pair
+        columns += [len(pair)] if sum(panel.width for panel in pair) <= _WIDEST_PAIR else [1] * len(pair)
     summary = f"Pinned: {pinned_settings}. {pinned.summary}\nNow: {current_settings}. {current.summary}"
     if not pinned_settings and not current_settings:
         summary = "The two sides are the same so far. Change a setting."
-    return replace(current, panels=panels, columns=2, summary=summary)
+    return replace(current, panels=panels, columns=columns, summary=summary)
 
 
 def _labelled(panel: Panel, side: str, settings: str) -> Panel:

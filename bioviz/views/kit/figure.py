@@ -59,7 +59,7 @@ class Figure:
 
     panels: Sequence[Panel]
     _: KW_ONLY
-    columns: int | None = None  # panels in a row; all of them by default
+    columns: int | Sequence[int] | None = None  # panels in a row, or in each row; all in one by default
     summary: str = ""  # the finding, in a sentence or two; also the alt text
     notes: Sequence[str] = ()  # conventions, caveats, and what was left out
     steps: Steps | None = None
@@ -73,6 +73,12 @@ class Figure:
 
     def frame(self, step: float | None = None) -> int:
         return self.steps.frame(step) if self.steps else 0
+
+    def row_lengths(self) -> list[int]:
+        if isinstance(self.columns, Sequence):
+            return list(self.columns)
+        across, total = self.columns or len(self.panels), len(self.panels)
+        return [min(across, total - first) for first in range(0, total, across)]
 
     def alt_text(self) -> str:
         return " ".join([*(f"{panel.title}." for panel in self.panels if panel.title), self.summary]).strip()

@@ -22,7 +22,7 @@ def pack(figure: Figure) -> str:
     return json.dumps(
         {
             "panels": [_panel(panel) for panel in figure.panels],
-            "columns": figure.columns or len(figure.panels),
+            "rows": figure.row_lengths(),
             "captions": list(steps.captions) if steps else [],
             "numbers": [steps.number(frame) for frame in range(len(steps.captions))] if steps else [],
             "focus": list(steps.focus) if steps and steps.focus else None,
