@@ -18,10 +18,10 @@ COMPARING: dict[str, Any] = {"tabs": ("bandwidths", "move"), "more": True}
 
 CONTROLS = [
     Stops("sigma2", "σ²", 1.0, choices.SIGMA2, within=choices.sigma2_range,
-          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "sigma2",
+          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "sigma2", implies={"bandwidth": "sigma2"},
           help="The variance of the Gaussian around every point."),
     Stops("perplexity", "Perplexity", 30.0, choices.PERPLEXITY, within=lambda s: (1, size(s) - 1),
-          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "perplexity",
+          tabs=ONE_BANDWIDTH, when=lambda s: s.bandwidth == "perplexity", implies={"bandwidth": "perplexity"},
           help="Each point's effective number of neighbours, at most n − 1."),
     Choice("bandwidth", "Bandwidth", "sigma2", {"sigma2": "One σ²", "perplexity": "Perplexity"},
            tabs=(*ONE_BANDWIDTH, "bandwidths")),

@@ -5,7 +5,7 @@ import pytest
 
 import bioviz as bv
 from bioviz.core import progress
-from bioviz.ui import Upload, code_tab
+from bioviz.ui import Upload, code_tab, codec
 from bioviz.ui.catalog import load
 from bioviz.ui.view import View
 from bioviz.views.kit.chart import altair_chart
@@ -202,3 +202,16 @@ def test_the_data_keeps_its_column_names():
 def test_the_page_optimises_as_the_function_does():
     drawn = view(tab="optimise", iterations=30).figure.panels[1].table(-1)[["y1", "y2"]]
     assert np.array_equal(drawn, bv.tsne(SAMPLE, sigma2=1, iterations=30).embedding)
+
+
+@pytest.mark.parametrize(
+    ("fields", "used"),
+    [
+        ({"perplexity": "25"}, "perplexity 25"),
+        ({"example": "pbmc", "tab": "neighbours", "sigma2": "20"}, "σ² = 20"),
+        ({"bandwidth": "sigma2", "perplexity": "25"}, "σ² = 1"),
+    ],
+)
+def test_a_link_uses_the_bandwidth_that_it_gives(fields, used):
+    values, _ = codec.decode(load("tsne"), fields)
+    assert View("tsne", values).figure.panels[0].subtitle == f"Gaussian, {used}"
