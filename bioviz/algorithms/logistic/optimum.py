@@ -71,5 +71,6 @@ def _newton_step(signed: Floats, weights: Floats, penalties: Floats) -> tuple[Fl
     hessian = weighted.T @ weighted
     diagonal = hessian.diagonal() + penalties
     np.fill_diagonal(hessian, np.maximum(diagonal * (1 + JITTER), 1e-200))
-    step = np.linalg.solve(hessian, gradient)  # scipy has its own BLAS, whose threads would fight numpy's
+    # Not scipy's solver: it brings its own BLAS, whose threads would fight numpy's.
+    step = np.linalg.solve(hessian, gradient).astype(np.float64)
     return step, float(gradient @ step / 2)
