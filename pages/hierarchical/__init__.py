@@ -30,7 +30,7 @@ from .examples import EXAMPLES, SIX_POINTS, problem
 from .stages import prepared, run
 
 HEAT_MAP = ["heat_map"]
-LINKAGE_LABELS = LINKAGE_NAMES | {"single": "Single (nearest neighbor)", "average": "Average (UPGMA)"}
+LINKAGE_LABELS = LINKAGE_NAMES | {"single": "Single (nearest neighbour)", "average": "Average (UPGMA)"}
 
 
 def merge_by_merge(s: Settings) -> Figure:
@@ -41,7 +41,7 @@ def heat_map(s: Settings) -> Figure:
     shown: dict[str, Any] = {
         "groups": prepared(s).groups,
         "columns": stages.clustered_columns(s),
-        "centered": s.centered,
+        "centred": s.centred,
     }
     opened: dict[str, Any] = {"cluster": s.cluster - 1 if s.cluster else None, "around": stages.row_found(s)}
     return views.heat_map(run(s), k=s.k, decimals=s.decimals, **opened, **shown)
@@ -84,11 +84,11 @@ CONTROLS = [
     Number("seed", "Seed of k-means", 0, 0, 999_999, tabs=["kmeans"]),
     Data("table", "Points", SIX_POINTS, "table", help="One row for each point, gene or sample."),
     Toggle("preview", "Show the merges to come", True, tabs=["merging"], more=True),
-    Choice("scale", "Scale", "none", {"none": "as given", "rows": "z-score rows"}, more=True),
+    Choice("scale", "Scale", "none", {"none": "As given", "rows": "Z-score rows"}, more=True),
     Choice("groups", "Known groups", "", stages.group_columns, more=True,
            help="A column to judge the clusters by. It is not clustered on."),
     Toggle("order_columns", "Cluster the columns too", False, tabs=HEAT_MAP, more=True, help="By Ward."),
-    Toggle("centered", "Color by distance from the column's mean", False, tabs=HEAT_MAP, more=True),
+    Toggle("centred", "Colour by distance from the column's mean", False, tabs=HEAT_MAP, more=True),
 ]  # fmt: skip
 
 CODE = [

@@ -21,9 +21,9 @@ EXAMPLES = [
         "table": Builtin("yeast_cell_cycle"), "table_skip": ("t90", "t100"), "scale": "rows",
         "metric": "correlation", "k": 20, "cluster": 3, "tab": "heat_map", "decimals": 2,
     }),
-    Example("leukemia", REAL, "Leukemia patients", "38 patients by 3,051 genes. The diagnosis is not used.", {
+    Example("leukemia", REAL, "Leukaemia patients", "38 patients by 3,051 genes. The diagnosis is not used.", {
         "table": Builtin("leukemia"), "groups": "AML", "linkage": "ward", "order_columns": True,
-        "centered": True, "tab": "heat_map", "decimals": 2,
+        "centred": True, "tab": "heat_map", "decimals": 2,
     }),
     Example("chain", FAILURE, "Chaining", "Simulated: a thin bridge leads single linkage across the gap.",
             {"table": Builtin("hierarchical.chain"), "linkage": "single", **_SHAPE}),

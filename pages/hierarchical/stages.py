@@ -46,6 +46,8 @@ def _known_groups(s: Settings, column: pd.Series) -> pd.Series:
 def prepared(s: Settings) -> Prepared:
     rows = numeric_rows(s.table)
     points, notes = rows.values.drop(columns=s.groups, errors="ignore"), list(rows.notes)
+    if points.columns.empty:
+        raise bv.InputError("The known groups take the only column of numbers. Choose None.", field="groups")
     groups = (
         _known_groups(s, (rows.values if s.groups in rows.values else rows.labels)[s.groups])
         if s.groups
@@ -85,7 +87,7 @@ def clustered_columns(s: Settings) -> Hierarchy | None:
     if not s.order_columns:
         return None
     points = prepared(s).points
-    return bv.hierarchical((points - points.mean() if s.centered else points).T, linkage="ward")
+    return bv.hierarchical((points - points.mean() if s.centred else points).T, linkage="ward")
 
 
 @stage

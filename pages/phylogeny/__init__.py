@@ -86,22 +86,25 @@ def parsimony(s: Settings) -> Figure:
 
 
 def bootstrap(s: Settings) -> Figure:
-    result = stages.bootstrap(s)
+    return supported_tree(s, stages.bootstrap(s))
+
+
+def supported_tree(s: Settings, result: ph.Bootstrap) -> Figure:
     return views.supported_tree(result, tree=rooted(s, result.phylogeny.tree), decimals=s.decimals)
 
 
 def statement(s: Settings) -> str:
-    task = {"upgma": "Run UPGMA.", "nj": "One step of neighbor joining: u = Σ d / (n − 2)."}[practiced(s)]
+    task = {"upgma": "Run UPGMA.", "nj": "One step of neighbor joining: u = Σ d / (n − 2)."}[practised(s)]
     return f"{task}\nOf tied pairs, take the first.\n\n{s.distances.to_string(float_format='{:g}'.format)}"
 
 
-def practiced(s: Settings) -> str:
+def practised(s: Settings) -> str:
     return "nj" if s.tab == "nj" else "upgma"
 
 
 def questions(s: Settings) -> list[Question]:
-    ask = joins_to_work_out if practiced(s) == "nj" else to_work_out
-    return [Question(*asked) for asked in ask(views.history_of(run(s, practiced(s))))]
+    ask = joins_to_work_out if practised(s) == "nj" else to_work_out
+    return [Question(*asked) for asked in ask(views.history_of(run(s, practised(s))))]
 
 
 CONTROLS = [
@@ -147,14 +150,16 @@ LESSON = Lesson(
         Tab("sites", "Distances", site_distances, when=source_is("aligned")),
         Tab("traits", "Traits", traits, when=source_is("traits")),
         Tab("parsimony", "Parsimony", parsimony, when=source_is("aligned", "traits")),
-        Tab("bootstrap", "Bootstrap", bootstrap, when=source_is("aligned")),
+        Tab("bootstrap", "Bootstrap", bootstrap, when=source_is("aligned"), interim=supported_tree),
     ],
     notes=stages.notes,
     code=CODE,
     snippet=stages.snippet,
     tries=[
         Try("Speed up one taxon, and only UPGMA loses the tree", {"faster": 100, "tab": "trees"}),
-        Try("Neighbors need not be the closest pair", {"example": "unequal_rates", "tab": "nj", "step": 1.0}),
+        Try(
+            "Neighbours need not be the closest pair", {"example": "unequal_rates", "tab": "nj", "step": 1.0}
+        ),
         Try("Find the quartet that no tree fits", {"example": "neither"}),
         Try("Count how often warm blood arose", {"example": "traits", "tab": "parsimony", "trait": 6}),
         Try("How sure is it that humans pair with chimpanzees?", {"example": "primates", "tab": "bootstrap"}),

@@ -42,7 +42,7 @@ def test_the_matrix_shrinks_by_a_row_each_merge():
 
 def test_a_tied_cut_is_said_and_the_other_choice_can_be_taken():
     first = view(example="ties").figure
-    assert "2 clusters, of size 3, 1. It runs through tied merges" in first.summary
+    assert "2 clusters, of sizes 3, 1. It runs through tied merges" in first.summary
     assert list(first.explain("pair:0", 1).ties) == ["A and B", "B and C", "C and D"]
     assert view(example="ties", ties=("0:2",)).figure.steps.captions[1].startswith("C and D")
 
@@ -89,6 +89,25 @@ def test_awkward_shapes_draw_and_explain(points):
         figure = draw(result, k=2)
         assert pack(figure) and figure.summary
         assert len(points) > 100 or all(explanation for _, explanation in explanations(figure))
+
+
+def test_the_names_of_points_that_coincide_stand_apart():
+    names = view(example="six_genes", tab="merging").figure.panels[0].marks[-1].channels
+    offsets = dict(zip(names["text"], names["dx"] + 1j * names["dy"], strict=True))
+    assert abs(offsets["a"] - offsets["d"]) > 10
+
+
+def test_repeated_letters_are_not_spelled_into_cluster_names():
+    assert view(table="g x\nA 1\nA 2\nB 9").figure.steps.captions[1].endswith("merge into #1.")
+
+
+def test_correlation_says_that_it_draws_z_scores():
+    assert view(table="g x y\nA 1 2\nB 3 1", metric="correlation").figure.panels[0].x.title == "x, z-score"
+
+
+def test_known_groups_cannot_take_the_only_column():
+    with pytest.raises(bv.InputError, match="only column"):
+        view(table="g x\nA 1\nB 3\nC 3", groups="x").caption()
 
 
 def test_practice_does_not_show_the_finished_dendrogram():

@@ -8,6 +8,7 @@ from Bio import Phylo
 
 import bioviz as bv
 from bioviz.algorithms import phylogeny as ph
+from bioviz.core import progress
 from bioviz.inputs.simulated.phylogeny import additive_distances
 from bioviz.ui.catalog import load
 from bioviz.ui.view import View
@@ -105,14 +106,38 @@ def test_support_names_the_smaller_side_of_an_unrooted_branch():
     )
 
 
+def test_an_unfinished_bootstrap_is_the_shorter_one():
+    sites, unfinished = ph.from_alignment(bv.load_example("primates_mtdna")), []
+    with progress.listening(lambda _, __, so_far: so_far and unfinished.append(so_far())):
+        ph.bootstrap(sites, replicates=6)
+    assert unfinished[-1].support() == ph.bootstrap(sites, replicates=5).support()
+
+
+def test_the_short_alignment_gives_no_negative_branch():
+    assert "negative" not in " ".join(view(example="sequences", tab="nj").notes())
+
+
+def test_a_test_with_nothing_to_test_is_not_passed():
+    figure = view(example="negative", tab="tests").figure
+    assert figure.panels[1].title == "Four-point test" and "four-point" not in figure.summary
+
+
+def test_traits_that_give_no_distance_are_blamed_on_their_own_input():
+    with pytest.raises(bv.InputError, match="share no site") as refusal:
+        view(source="traits", traits="t,x,y\nA,1,\nB,,1").caption()
+    assert refusal.value.field == "traits"
+
+
 def test_both_trees_share_one_scale():
     first, second = (panel.marks[-2].channels["x2"] for panel in view(example="primates").figure.panels[:2])
     assert first.tolist() == second.tolist()
 
 
-def test_an_unrooted_tree_is_to_scale_and_its_names_do_not_collide():
-    tree = bv.neighbor_joining(bv.sequence_distances(bv.load_example("primates_mtdna"))).tree
-    drawing = Drawing.of(tree, 375, 320)
+@pytest.mark.parametrize("model", ph.MODELS)
+@pytest.mark.parametrize("size", [(375, 320), (760, 350)], ids=str)
+def test_an_unrooted_tree_is_to_scale_and_its_names_do_not_collide(size, model):
+    tree = bv.neighbor_joining(bv.sequence_distances(bv.load_example("primates_mtdna"), model=model)).tree
+    drawing = Drawing.of(tree, *size)
     place = drawing.x + 1j * drawing.y
     np.testing.assert_allclose(abs(place - place[tree.parent]), tree.length * drawing.scale, atol=1e-9)
     names = drawing.names()[-1].channels

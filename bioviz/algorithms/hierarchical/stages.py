@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from bioviz.algorithms.hierarchical.triangle import pairs
 from bioviz.core.checks import Floats
 
 KEPT_CLUSTERS = 40  # a matrix is kept once it has shrunk to this many rows
@@ -23,9 +22,10 @@ class Stage:
 
 def best_pairs(criterion: Floats) -> tuple[Pair, ...]:
     """The pairs i < j that share the lowest value, also where rounding hides the tie."""
-    rows, columns = np.triu_indices(len(criterion), 1)
+    rows, columns = pairs(len(criterion))
     values = criterion[rows, columns]
-    tied = values <= values.min() + ROUNDING * abs(values.min())
+    lowest = values.min()
+    tied = values <= lowest + ROUNDING * abs(lowest)
     return tuple(zip(rows[tied].tolist(), columns[tied].tolist(), strict=True))
 
 

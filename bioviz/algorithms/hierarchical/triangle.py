@@ -1,5 +1,7 @@
 """Distances between points, stored as the upper triangle of their matrix, row after row."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bioviz.core import progress
@@ -15,9 +17,15 @@ def row_offsets(n: int) -> Ints:
     return i * n - (i + 1) * (i + 2) // 2
 
 
+@lru_cache(maxsize=64)
+def pairs(n: int) -> tuple[Ints, ...]:
+    """Every i < j, in reading order. For small matrices, finding these costs more than using them."""
+    return np.triu_indices(n, 1)
+
+
 def square(d: Floats, row: Ints, members: Ints) -> Floats:
     """The full matrix among some members, given in rising order."""
-    i, j = np.triu_indices(len(members), 1)
+    i, j = pairs(len(members))
     matrix = np.zeros((len(members), len(members)))
     matrix[i, j] = matrix[j, i] = d[row[members[i]] + members[j]]
     return matrix

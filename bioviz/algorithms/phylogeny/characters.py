@@ -80,10 +80,10 @@ def from_alignment(aligned: Mapping[str, str]) -> Characters:
 
 def hamming_distances(traits: Characters) -> pd.DataFrame:
     """The number of traits in which two taxa are known to differ."""
-    return pd.DataFrame(compare(traits)[1], index=list(traits.names), columns=list(traits.names))
+    return pd.DataFrame(compare(traits, "traits")[1], index=list(traits.names), columns=list(traits.names))
 
 
-def compare(characters: Characters, weights: Floats | None = None) -> tuple[Floats, Floats]:
+def compare(characters: Characters, field: str, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """For each two taxa: how many characters are known in both, and how many of those differ."""
     shared = count_pairs(characters.known, characters.known, weights)
     if not shared.all():
@@ -91,7 +91,7 @@ def compare(characters: Characters, weights: Floats | None = None) -> tuple[Floa
         raise InputError(
             f"{characters.names[i]} and {characters.names[j]} share no site or trait that is known in both, "
             "so they have no distance. Leave one out.",
-            field="aligned",
+            field=field,
         )
     having = (characters.states == state for state in range(len(characters.symbols)))
     return shared, shared - sum(count_pairs(has, has, weights) for has in having)

@@ -29,7 +29,7 @@ def neighbor_joining(distances: Any, *, choices: Mapping[int, int] | None = None
     node, first = np.arange(n), np.arange(n)  # of the cluster in each row: its node and its first taxon
     stages: list[Stage] = []
     for step, m in enumerate(range(n, 2, -1)):  # m clusters are left, in the first m rows
-        progress.report("Joining neighbors", n**3 - m**3, n**3)
+        progress.report("Joining neighbours", n**3 - m**3, n**3)
         u = total[:m] / (m - 2)  # u_i = Σ_k d(i, k) / (m − 2)
         if m > KEPT_CLUSTERS:
             i, j = neighbors(d, u)

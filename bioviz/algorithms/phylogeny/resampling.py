@@ -46,10 +46,14 @@ def bootstrap(
     checks.whole(replicates, "replicates", 1, MOST_REPLICATES)
     random, length = np.random.default_rng(checks.whole(seed, "seed", 0)), len(sites.traits)
     phylogeny = method(count_differences(sites, model).table())
-    splits, skipped = set(phylogeny.tree.splits.values()), 0
+    splits, trees, skipped = set(phylogeny.tree.splits.values()), 0, 0
     counts: Counter[Split] = Counter()
+
+    def so_far() -> Bootstrap:
+        return Bootstrap(phylogeny, trees, skipped, dict(counts))
+
     for done in range(replicates):
-        progress.report("Resampling sites", done, replicates)
+        progress.report("Resampling sites", done, replicates, so_far if trees else None)
         times_drawn = np.bincount(random.integers(length, size=length), minlength=length)
         try:
             distances = count_differences(sites, model, times_drawn.astype(float)).distances
@@ -58,8 +62,9 @@ def bootstrap(
             continue
         with progress.listening(lambda *_: None):  # one bar for the whole run
             counts.update(splits.intersection(method(distances).tree.splits.values()))
-    if skipped == replicates:
+        trees += 1
+    if not trees:
         raise InputError(
             "In every replicate some pair had no finite distance. Use more sites.", field="model"
         )
-    return Bootstrap(phylogeny, replicates - skipped, skipped, dict(counts))
+    return so_far()

@@ -41,7 +41,7 @@ def count_differences(sites: Characters, model: str, weights: Floats | None = No
     checks.one_of(model, "model", MODELS)
     if model != "p" and sites.symbols != tuple(DNA):
         raise InputError(f"{MODELS[model]} distances are for DNA or RNA. Use the p-distance.", field="model")
-    shared, different = compare(sites, weights)
+    shared, different = compare(sites, "aligned", weights)
     transitions = np.zeros_like(shared)
     if model == "k80":
         a, c, g, t = (sites.states == base for base in range(4))

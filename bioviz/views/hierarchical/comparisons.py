@@ -19,12 +19,13 @@ _ARI = "The adjusted Rand index (ARI) is 1 for equal groupings, and near 0 by ch
 def linkages(
     results: Sequence[Hierarchy], *, k: int, groups: Sequence[str] | None = None, decimals: int = 4
 ) -> Figure:
-    cuts, plane = {r.linkage: Cut(r, k, r.linkage) for r in results}, Plane.of(results[0])
+    most = 200 if len(results[0].points) <= 200 else max(60, k)  # the panels are small
+    cuts, plane = {r.linkage: Cut(r, k, r.linkage, most) for r in results}, Plane.of(results[0], 300)
     trees = [
-        replace(cut.panel(f"{LINKAGE_NAMES[name]} linkage", 155, 125), subtitle=_score(cut.labels, groups))
+        replace(cut.panel(f"{LINKAGE_NAMES[name]} linkage", 155, 120), subtitle=_score(cut.labels, groups))
         for name, cut in cuts.items()
     ]
-    planes = [plane.panel("", cut.labels, 155, 145, name=f"{name}-point") for name, cut in cuts.items()]
+    planes = [plane.panel("", cut.labels, 155, 138, name=f"{name}-point") for name, cut in cuts.items()]
 
     def explain(mark_key: str, _: int) -> Explanation:
         name, index = parse(mark_key)
@@ -46,6 +47,7 @@ def linkages(
         summary=f"Cluster sizes: {'; '.join(sizes)}.",
         notes=[
             *plane.notes(),
+            *[f"Subtrees below the {most} highest merges are blocks."] * (len(results[0].merges) > most),
             *[_ARI] * (groups is not None),
             *[f"The cut runs through tied merges for: {listing(tied)}."] * bool(tied),
         ],

@@ -37,7 +37,6 @@ MEANINGS = {
     "average": "the mean distance between members",
     "ward": "√(2 × the rise in the sum of squares)",
 }
-MOST_BRANCHES = 200
 _kept: "WeakKeyDictionary[Hierarchy, dict[Hashable, Any]]" = WeakKeyDictionary()
 
 
@@ -58,6 +57,7 @@ class Cut:
     result: Hierarchy
     k: int
     name: str = "height"  # of its nodes' keys
+    most: int = 200  # merges drawn
 
     @cached_property
     def order(self) -> Order:
@@ -88,7 +88,7 @@ class Cut:
         """The highest merges in a subtree."""
         order, nodes = self.order, np.arange(len(self.labels), root + 1)
         within = (order.first[nodes] >= order.first[root]) & (order.end[nodes] <= order.end[root])
-        return nodes[within][-MOST_BRANCHES:]
+        return nodes[within][-self.most :]
 
     def marks(self, root: int, level: Floats, *, upright: bool, born: Any = None) -> list[Mark]:
         """`born` gives the frame in which each node is made."""
@@ -122,22 +122,23 @@ class Cut:
             angle=-90 * crowded,
             grid=False,
         )
-        unit = "distance" if result.metric == "euclidean" else "1 − r"
-        y = Axis(f"Height ({unit})", domain=(0, result.height[-1] * 1.08 or 1), grid=False)
+        unit = " (distance)" if result.metric == "euclidean" else " (1 − r)" * (result.linkage != "ward")
+        y = Axis(f"Height{unit}", domain=(0, result.height[-1] * 1.08 or 1), grid=False)
         return Panel(title, [*under, *marks, line, *over], x, y, width=width, height=height)
 
     def explain(self, node: int, lit: str = "point") -> Explanation:
         result, n = self.result, len(self.labels)
         a, b = (self.order.members(int(child)) for child in result.merges[node - n, :2])
         sides = " against ".join(listing((result.names[i] for i in side), 3) for side in (a, b))
-        inputs = [key(lit, i) for i in self.order.members(node)] if result.size[node] <= 200 else []
+        few = result.size[node] < min(n, 200)  # lighting every point would only hide the clusters' colours
+        inputs = [key(lit, i) for i in self.order.members(node)] if few else []
         name = f"Height of merge {node - n + 1:,}"
         return Explanation(name, MEANINGS[result.linkage], "", result.height[node], inputs, f"{sides}.")
 
     def summary(self, decimals: int) -> str:
         sizes = np.sort(np.bincount(self.labels))[::-1]
         cut = f"The cut at height {number(self.height, decimals)}"
-        said = f"{cut} gives {count(self.k, 'cluster')}, of size {listing(sizes, 6)}."
+        said = f"{cut} gives {count(self.k, 'cluster')}, of {'size' if self.k == 1 else 'sizes'} {listing(sizes, 6)}."
         tied = " It runs through tied merges: the later ones are undone, and another choice is as good."
         return said + tied * self.result.cut_is_tied(self.k)
 
@@ -146,10 +147,8 @@ class Cut:
         notes = [f"{LINKAGE_NAMES[result.linkage]} linkage: a merge's height is {MEANINGS[result.linkage]}."]
         if result.linkage == "ward" and result.metric != "euclidean":
             notes.append("That holds for Euclidean distance only; here Ward's update is applied to 1 − r.")
-        if len(result.merges) > MOST_BRANCHES:
-            notes.append(
-                f"The {MOST_BRANCHES} highest merges are drawn, and the subtrees below them as blocks."
-            )
+        if len(result.merges) > self.most:
+            notes.append(f"The {self.most} highest merges are drawn, and the subtrees below them as blocks.")
         return notes
 
     def sheets(self) -> list[Sheet]:

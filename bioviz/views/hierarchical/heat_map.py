@@ -159,7 +159,7 @@ def heat_map(
     around: int | None = None,
     groups: Sequence[str] | None = None,
     columns: Hierarchy | None = None,
-    centered: bool = False,
+    centred: bool = False,
     decimals: int = 4,
 ) -> Figure:
     """A `cluster` can be opened, or the small subtree `around` a row; both count from 0.
@@ -167,9 +167,9 @@ def heat_map(
     `groups` are known classes, and `columns` is a clustering of the columns.
     """
     cut, m = Cut(result, k), len(result.columns)
-    values = result.points - result.points.mean(0) if centered else result.points
+    values = result.points - result.points.mean(0) if centred else result.points
     order = np.arange(m) if columns is None else Cut(columns, 1).order.leaves
-    drawing = _Map(cut, values, order, groups, "Value − column mean" if centered else "Value")
+    drawing = _Map(cut, values, order, groups, "Value − column mean" if centred else "Value")
     roots = {"all": len(result.parent) - 1}
     summary, sheets = cut.summary(decimals), cut.sheets()
     if cluster is None and around is None:
@@ -196,7 +196,7 @@ def heat_map(
                 return drawing.explain(roots[name], i, j)
         return None
 
-    notes = [*cut.notes(), *["The colors stop at the 2nd and 98th percentiles."] * (values.size > 200)]
+    notes = [*cut.notes(), *["The colours stop at the 2nd and 98th percentiles."] * (values.size > 200)]
     return Figure(
         panels,
         summary=summary,

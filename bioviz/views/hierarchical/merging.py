@@ -41,7 +41,7 @@ def merging(result: Hierarchy, *, k: int = 1, decimals: int = 4, preview: bool =
             cut.labels,
             side,
             _HEIGHT,
-            subtitle="Colored by the cut",
+            subtitle="Coloured by the cut",
             under=_outlines(cut, plane, history),
         ),
         matrix,

@@ -1,7 +1,7 @@
 """The rows as points in a plane: as they are, or on their first two principal components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,9 @@ from bioviz.views.kit import (
     shorten,
     text,
 )
+from bioviz.views.trees.labels import Room
 
-_MOST_POINTS, _MOST_NAMED = 700, 12
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,14 @@ class Plane:
     titles: Sequence[str]
 
     @classmethod
-    def of(cls, result: Hierarchy) -> "Plane":
+    def of(cls, result: Hierarchy, most: int = 700) -> "Plane":
         n, columns = result.points.shape
-        rows = np.linspace(0, n - 1, min(n, _MOST_POINTS)).round().astype(int)
+        rows = np.linspace(0, n - 1, min(n, most)).round().astype(int)
         x = result.points[rows] if result.metric == "euclidean" else zscore_rows(result.points[rows])
-        titles = [*map(shorten, result.columns), ""]
+        titles = [
+            *(shorten(c) + ", z-score" * (result.metric != "euclidean") for c in result.columns[:2]),
+            "",
+        ]
         if columns > 2:
             x = x - x.mean(0)
             x = x @ np.linalg.eigh(x.T @ x)[1][:, :-3:-1] if columns < len(x) else _from_rows(x)
@@ -65,14 +69,26 @@ class Plane:
         style: Any = {"color": palette.color(labels[self.rows]), "shape": palette.shape(labels[self.rows])}
         size = 12 if few else 7 if len(x) < 200 else 4.5
         marks = [*under, points(x, y, size=size, key=keys(name, self.rows), tip=names, **style)]
-        if few:
-            marks.append(text(x, y, [shorten(name, 9) for name in names], dy=-14, bold=True))
         margin = self.extent * (0.2 if few else 0.08)
         spans = [(values.min() - margin, values.max() + margin) for values in (x, y)]
         across, up = (
             Axis(t, domain=span, hidden=not t, grid=False) for t, span in zip(self.titles, spans, strict=True)
         )
-        return Panel(title, marks, across, up, width=width, height=height, equal=True, **options)
+        panel = Panel(title, marks, across, up, width=width, height=height, equal=True, **options)
+        return replace(panel, marks=[*marks, self._names(panel, names)]) if few else panel
+
+    def _names(self, panel: Panel, names: Sequence[str]) -> Mark:
+        """Above their points, or else wherever there is room."""
+        (left, right), (_, top) = panel.domains()
+        x, y = self.xy.T
+        places = (x - left + 1j * (top - y)) * panel.width / (right - left)  # in pixels
+        room, offsets = Room(places, places, panel.width, panel.height, radius=6), np.zeros_like(places)
+        labels = [shorten(name, 9) for name in names]
+        for row, (label, place) in enumerate(zip(labels, places, strict=True)):
+            center, _ = room.find(label, 14, place, -1j, (8, 14, 24))
+            room.take(label, 14, center)
+            offsets[row] = center - place
+        return text(x, y, labels, dx=offsets.real, dy=offsets.imag, bold=True)
 
     def outline(self, members: Ints, margin: float) -> Floats:
         """A loop around some rows: in each direction, a little beyond the farthest of them."""
@@ -91,11 +107,14 @@ class Plane:
 
     def notes(self) -> list[str]:
         n, columns = self.result.points.shape
-        sample = [f"{len(self.rows)} of the {n:,} rows are drawn as points; all are clustered."]
-        projected = [
-            f"The plane is the first two principal components (PC); distances use all {columns:,} columns."
-        ]
-        return sample * (n > len(self.rows)) + projected * (columns > 2)
+        rows = "rows" if self.result.metric == "euclidean" else "z-scored rows"
+        sample, whole = (
+            f"{len(self.rows)} of the {n:,} " * (n > len(self.rows)),
+            "clustering uses all the data.",
+        )
+        if columns > 2:
+            return [f"The points are {sample}{rows} on two principal components (PC); {whole}"]
+        return [f"The points are {sample}{rows}; {whole}"] if sample else []
 
 
 def _from_rows(x: Floats) -> Floats:

@@ -63,10 +63,11 @@ def conditions(*tests: Condition, rank: int = 0, decimals: int = 4) -> Figure:
     enough = f"Beyond {EXHAUSTIVE_TAXA} taxa, only enough groups are tested to settle each question."
     return Figure(
         panels,
-        summary=" ".join(_verdict(test) for test in tests),
+        summary=" ".join(_verdict(test) for test in tests if test.tested)
+        or "There are too few taxa to test.",
         notes=[
             "UPGMA fits an ultrametric matrix exactly, and neighbor joining an additive one.",
-            "The shapes are not to scale; the bars are.",
+            "Only the bars are to scale.",
             *[enough] * (not tests[0].exhaustive),
         ],
         explain=explain,
@@ -92,10 +93,9 @@ def _kind(test: Condition) -> str:
 
 
 def _panel(test: Condition, t: int, row: int, width: float, decimals: int) -> Panel:
-    title = f"{test.test}: {'passed' if test.holds else 'failed'}"
     if row < 0:
         nothing = text(width / 2, 150, f"Too few taxa to form a {_kind(test)}", color=palette.MUTED)
-        return Panel(title, [nothing], width=width, height=330, subtitle=_QUESTIONS[test.test])
+        return Panel(test.test, [nothing], width=width, height=330, subtitle=_QUESTIONS[test.test])
     excess = test.excess[row]
     verdict = (
         f"This {_kind(test)} fails by {number(excess, decimals)}" if excess else f"This {_kind(test)} passes"
@@ -105,6 +105,7 @@ def _panel(test: Condition, t: int, row: int, width: float, decimals: int) -> Pa
         *_bars(test, t, row, width, decimals),
         text(0, 318, verdict, align="left", bold=True, size=15, key=key("excess", t)),
     ]
+    title = f"{test.test}: {'passed' if test.holds else 'failed'}"
     failures = f"Failures: {test.failures:,} of {count(test.tested, _kind(test))}."
     return Panel(title, marks, width=width, height=330, subtitle=f"{_QUESTIONS[test.test]} {failures}")
 

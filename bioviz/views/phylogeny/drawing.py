@@ -10,8 +10,8 @@ import numpy as np
 from bioviz.algorithms.phylogeny import Tree
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import Mark, Panel, keys, number, palette, segments, shorten, text, text_width
-from bioviz.views.phylogeny.labels import Room
 from bioviz.views.trees.branches import Order, elbows
+from bioviz.views.trees.labels import Room
 
 MOST_NAMED = 40
 _MARGIN, _FOOT = 12, 30  # the foot holds the scale bar
@@ -48,7 +48,8 @@ class Drawing:
             _largest_scale(*turned, width - _MARGIN, inner - _MARGIN)
             for turned in zip(place * turns, reach, strict=True)
         ]
-        best, scale = np.argmax(fits), min(scale, max(fits))
+        best = np.argmax(fits * _ease_of_naming(place[: len(labels)], ways))
+        scale = min(scale, fits[best])
         place = place * turns[best] * scale
         corners = np.append(place, place[: len(labels)] + reach[best])
         x = place.real + (width - corners.real.min() - corners.real.max()) / 2
@@ -134,7 +135,7 @@ class Drawing:
         return text(centers.real, centers.imag, labels, size=13, **style)
 
     def lengths(self, name: str, decimals: int, since: Any = None) -> Mark:
-        few = len(self.tree.names) <= 16
+        few = len(self.tree.names) <= (16 if self.tree.rooted else 8)  # beyond, a click gives the length
         labels = {node: number(length, decimals) for node, length in enumerate(self.tree.length[:-1]) if few}
         return self.along(name, labels, since)
 
@@ -172,6 +173,14 @@ def _names(tree: Tree) -> list[str]:
 
 def _font(tree: Tree, height: float) -> float:
     return min(15 if len(tree.names) <= 8 else 13, 1.1 * (height - _FOOT) / len(tree.names))
+
+
+def _ease_of_naming(tips: Any, ways: Any) -> Floats:
+    """For each turn, from ½ to 1. Names are wide, so tips that stand close together should point sideways."""
+    if not 8 < len(tips) <= MOST_NAMED or not tips.any():
+        return np.ones(len(ways))
+    nearest = np.sort(abs(tips[:, None] - tips))[:, 1] / abs(tips).max()
+    return 1 - np.average(ways.imag**2, axis=1, weights=(nearest + 0.02) ** -2) / 2
 
 
 def _largest_scale(place: Any, reach: Any, width: float, height: float) -> float:

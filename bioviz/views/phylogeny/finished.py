@@ -79,7 +79,7 @@ def both_trees(upgma: Phylogeny, joined: Phylogeny, *, tree: Tree | None = None,
         notes=["Both trees are drawn to one scale.", *notes_on(sides["nj"][1]), *sample],
         explain=explain,
         focus=key("upgma", i[worst], j[worst]),
-        sheets=[Sheet("Residuals", residuals, shown=len(upgma.names) <= 12)],
+        sheets=[Sheet("Residuals", residuals)],
         files={
             name: text
             for result, shown in sides.values()
@@ -101,7 +101,7 @@ def supported_tree(result: Bootstrap, *, tree: Tree | None = None, decimals: int
     dots = {
         "color": colors,
         "shape": np.where(weak, "diamond", "circle"),
-        "size": 9 if len(nodes) < 40 else 4,
+        "size": (9 if shown.rooted else 7) if len(nodes) < 40 else 4,
     }
     marks = [
         *drawing.branches("branch"),
@@ -110,7 +110,7 @@ def supported_tree(result: Bootstrap, *, tree: Tree | None = None, decimals: int
         drawing.along("support", labels, crowd=True, color=colors, bold=True),
     ]
     legend = Legend(
-        ["70% or more", "below 70%"],
+        ["70% or more", "Below 70%"],
         "Support",
         colors=[palette.BLUE, palette.RED],
         shapes=["circle", "diamond"],

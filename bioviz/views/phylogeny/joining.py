@@ -91,7 +91,11 @@ class Joins:
             return Explanation(name, f"{h.d(0, 1)} / 2", "", length, [cell(0, 1)], "Two taxa share one edge.")
         if stage is None:
             return Explanation(
-                name, "(d + uᵢ − uⱼ) / 2", "", length, note="That step's matrix was too large to keep."
+                name,
+                "(d(i, j) + u(i) − u(j)) / 2",
+                "",
+                length,
+                note="That step's matrix was too large to keep.",
             )
         assert isinstance(stage, JoiningStage)
         if node not in h.joined(self.tree.parent[node]):

@@ -57,10 +57,8 @@ def parsimony(*results: Parsimony, titles: Sequence[str] = ("Tree",), trait: int
         f"{title}: {count(result.score, 'change')}." for title, result in zip(titles, results, strict=True)
     ]
     notes = [
-        "Branches are not to scale. An unrooted tree is drawn from its midpoint; no root changes the score.",
-        "One shortest history is shown: a node keeps its parent's state if it can, or else takes the first.",
-        *["A bold number marks a trait that changes more than once."] * (len(table.traits) <= _FEW_TRAITS),
-        numbering(table.traits),
+        _reading(table.traits, trait),
+        "One shortest history is shown, not to scale. No root changes the score; without one, the midpoint is used.",
         *notes_on(replace(results[0].tree, length=np.zeros(1))),
     ]
     focus = key("score", 0) if trait is None else key("set", 0, results[0].tree.root)
@@ -72,6 +70,14 @@ def parsimony(*results: Parsimony, titles: Sequence[str] = ("Tree",), trait: int
         focus=focus,
         sheets=[Sheet("Changes by trait", by_trait)],
     )
+
+
+def _reading(traits: Sequence[str], trait: int | None) -> str:
+    if trait is not None:
+        return "In braces are a node's cheapest states. A tick marks a change, in bold if there are several."
+    if len(traits) > _FEW_TRAITS:
+        return "Each number counts the changes on its branch."
+    return f"A tick is a change in the trait of that number, bold if it changes again. {numbering(traits)}"
 
 
 def _panel(result: Parsimony, t: int, title: str, trait: int | None) -> Panel:

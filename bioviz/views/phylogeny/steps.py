@@ -26,8 +26,7 @@ from bioviz.views.trees.merges import Merges
 
 _HEIGHT = 320
 _ALWAYS_TIED = (
-    "Among four clusters a pair always ties with the other two, and among three all pairs tie. "
-    "Those ties do not change the tree."
+    "Among four clusters a pair ties with the other two, and among three all tie. Neither changes the tree."
 )
 
 
@@ -42,8 +41,8 @@ def steps(result: Phylogeny, *, criterion: str = "u", decimals: int = 4, preview
     rules: Merges | Joins = Merges(history, "average", given)
     if not tree.rooted:
         rules = Joins(history, tree, checks.one_of(criterion, "criterion", CRITERIA), given)
-    matrix = rules.matrix(470, _HEIGHT, most=8)
-    drawing = Drawing.of(tree, min(850 - matrix.width, 480), _HEIGHT)
+    matrix = rules.matrix(370 if tree.rooted and len(tree.names) <= 5 else 470, _HEIGHT, most=8)
+    drawing = Drawing.of(tree, 850 - matrix.width, _HEIGHT)
     since = history.born(tree.parent[:-1])
     if tree.rooted:
         to_come = drawing.branches("", color=palette.FAINT) if preview else []

@@ -99,10 +99,8 @@ def _distances(d: Floats, names: Sequence[str], title: str, width: float, decima
 def traits(result: Conflicts) -> Figure:
     table, d = result.characters, hamming_distances(result.characters)
     states, binary = table.states[:_MOST_CELLS, :_MOST_CELLS], result.binary[:_MOST_CELLS]
-    symbols, numbers = (
-        np.array([*(shorten(symbol, 8) for symbol in table.symbols), "?"], object),
-        range(1, len(table.traits) + 1),
-    )
+    symbols = np.array([*(shorten(symbol, 8) for symbol in table.symbols), "?"], object)
+    heads = [name if name == str(t) else f"{t} {shorten(name, 10)}" for t, name in enumerate(table.traits, 1)]
     fills = np.array([palette.NONE, *palette.tint(palette.color(range(len(symbols) - 1)))], object)
     clash, lower = result.clash[: len(binary), : len(binary)], np.tri(len(binary), k=-1, dtype=bool)
     panels = [
@@ -110,12 +108,12 @@ def traits(result: Conflicts) -> Figure:
             "state",
             symbols[states],
             table.names[: len(states)],
-            numbers[: states.shape[1]],
+            heads[: states.shape[1]],
             title="Traits",
             color=np.where(states < len(table.symbols), fills[states], palette.NONE),
-            width=300,
+            width=290,
         ),
-        _distances(d.to_numpy(), table.names, "Hamming distances", 310, 0),
+        _distances(d.to_numpy(), table.names, "Hamming distances", 295, 0),
     ]
     if len(binary) > 1:
         cells, colors = (
@@ -160,7 +158,7 @@ def traits(result: Conflicts) -> Figure:
         summary=_finding(
             result, [f"{a} with {b}" for a, b in zip(names[s[:3]], names[t[:3]], strict=True)], len(s)
         ),
-        notes=[numbering(table.traits), *cropped],
+        notes=cropped,
         explain=explain,
         focus=key("clash", t[0], s[0]) if len(s) else key("d", 1, 0),
         sheets=[

@@ -57,7 +57,7 @@ class History:
 
     @cached_property
     def lettered(self) -> bool:
-        return len(self.names) <= 7 and all(len(name) == 1 for name in self.names)
+        return len(set(self.names)) == len(self.names) <= 7 and all(len(name) == 1 for name in self.names)
 
     def label(self, node: int) -> str:
         """A cluster of a few single letters is spelled out. Others go by the step that made them."""
@@ -100,10 +100,10 @@ class History:
         return f"This pair ties with {others}. {rule}"
 
     def choice(self, stage: Stage, criterion: str, values: Floats, cells: list[str]) -> Explanation:
-        lowest = f"{number(values[stage.pair], self.decimals)} is the lowest"
+        lowest = f"the lowest {criterion} is {number(values[stage.pair], self.decimals)}"
         return Explanation(
             f"Pair to join in step {stage.step + 1}",
-            f"the lowest {criterion}",
+            "",
             lowest,
             self.pair(stage, stage.pair),
             cells,

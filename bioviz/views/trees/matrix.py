@@ -54,7 +54,6 @@ def shrinking_matrix(
     grids = {stage.step: _grid(history, stage, board(stage), width, height - 20) for stage in history.stages}
     across, down = np.max([(200, 1), *((panel.width, panel.height) for panel in grids.values())], axis=0)
     zoom = min(width / across, (height - 20) / down, _LARGEST_ZOOM)
-    width = float(min(max(across * zoom, 300), width))
     layers = zip(*(panel.marks for panel in grids.values()), strict=True)
     marks = [_zoomed(_stacked(layer), zoom) for layer in layers]
     if history.stages and history.stages[0].step:

@@ -1,4 +1,4 @@
-"""Finding room for upright labels among the branches of an unrooted tree. Places are complex numbers."""
+"""Finding room for upright labels among branches or points. Places are complex numbers."""
 
 from typing import Any
 
@@ -10,10 +10,11 @@ _TURNS = np.radians([0, 25, -25, 50, -50, 80, -80, 115, -115, 180])
 
 
 class Room:
-    def __init__(self, starts: Any, ends: Any, width: float, height: float) -> None:
+    def __init__(self, starts: Any, ends: Any, width: float, height: float, radius: float = 1.5) -> None:
+        """The lines from `starts` to `ends` are in the way. A point starts and ends at one place."""
         along = [np.linspace(a, b, int(abs(b - a) / 5) + 2) for a, b in zip(starts, ends, strict=True)]
         self._centers = np.concatenate(along)  # of the boxes that are taken: first, dots along the branches
-        self._halves = np.full(len(self._centers), 1.5 + 1.5j)
+        self._halves = np.full(len(self._centers), complex(radius, radius))
         self._corner = complex(width, height)
 
     def find(
