@@ -81,7 +81,11 @@ def optima(result: Alignment, *, number: int = 0, decimals: int = 4) -> Figure:
 
     sample = [f"One in {every} of the grey arrows is drawn."] if every > 1 else []
     exact = textwrap.fill(f"Exactly {Decimal(paths.count)}", 80) if "e" in total else ""
-    found = f"{total} alignments share the best score." if paths.count > 1 else "There is one best alignment."
+    found = (
+        f"{total.capitalize()} alignments share the best score."
+        if paths.count > 1
+        else "There is one best alignment."
+    )
     return Figure(
         [_lattice(result, "Paths with the best score", marks, legend), _below(page, counted)],
         explain=explain,
@@ -89,7 +93,7 @@ def optima(result: Alignment, *, number: int = 0, decimals: int = 4) -> Figure:
         summary=f"{found} {strip.summary()}" if paths.count else strip.summary(),
         notes=[
             *conventions(result, decimals),
-            "They are ordered from the last column back: pair, then up, then left.",
+            "Alignments are ordered from the last column back: pair, then up, then left.",
             *sample,
         ],
         block=exact,

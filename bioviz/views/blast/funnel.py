@@ -51,7 +51,7 @@ def funnel(result: BlastResult, since: list[int]) -> Panel:
     counts = {stage: candidates for stage, (candidates, _) in result.funnel.items()}
     most = max(*counts.values(), 10)
     decades = len(str(most))
-    ticks = {10.0**k: f"1e{k}" if k > 3 else str(10**k) for k in range(0, decades, decades // 5 + 1)}
+    ticks = {10.0**k: f"1e{k}" if k > 3 else str(10**k) for k in range(0, decades, decades // 4 + 1)}
     x = Axis(
         "Candidates (log scale)",
         log=True,
@@ -92,12 +92,13 @@ def explain_stage(result: BlastResult, stage: int) -> Explanation:
 def outcome(result: BlastResult) -> str:
     """The number of hits, or the stage at which the last candidate was lost."""
     search, rules = result.search, result.search.rules
-    _, found, extended, strong, _, _ = (candidates for candidates, _ in result.funnel.values())
+    _, found, extended, strong, _, passed = (candidates for candidates, _ in result.funnel.values())
     if result.hits:
         subjects = count(len(search.database), "subject")
+        each = f" A hit is a subject's best alignment; {passed:,} pass in all." * (passed > len(result.hits))
         return (
             f"{count(len(result.hits), 'hit')} at E ≤ {number(search.cutoff)} among {subjects}, "
-            f"from {count(found, 'seed')}."
+            f"from {count(found, 'seed')}.{each}"
         )
     if not found and search.threshold is None:
         return (

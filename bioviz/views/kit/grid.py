@@ -144,7 +144,13 @@ class _Layout:
         return [
             text(self.left - self.font / 2, y, rows, align="right", **style),
             text(x, self.top - self.font * 0.85, lower, **style, **turn),
-            text(x, self.top - self.font * 2.05, upper, size=self.font * 0.85, color=palette.MUTED),
+            text(
+                x,
+                max(self.top - self.font * 2.05, self.font / 2),
+                upper,
+                size=self.font * 0.85,
+                color=palette.MUTED,
+            ),
         ]
 
 
