@@ -60,8 +60,9 @@ def merge(d: Floats, row: Ints, active: Ints, size: Floats, a: int, b: int, rule
     d_ab, n_a, n_b = d[row[a] + b], size[a], size[b]
 
     def update(k: int, ak: int, bk: int) -> None:
-        d[ak] = linked(rule, d[ak], d[bk], d_ab, n_a, n_b, size[k])
-        d[bk] = np.inf
+        to_a, to_b = np.uint64(ak), np.uint64(bk)  # unsigned, so that numba skips its test for d[-1]
+        d[to_a] = linked(rule, d[to_a], d[to_b], d_ab, n_a, n_b, size[k])
+        d[to_b] = np.inf
 
     # The triangle holds each distance in the row of the lower index.
     at_a, at_b = np.searchsorted(active, a), np.searchsorted(active, b)

@@ -139,12 +139,11 @@ class _Map:
         ]
 
     def _ticks(self, width: float) -> dict[float, str]:
+        """Every column's name, or every second one's, or none."""
         names = self.cut.result.columns
-        return (
-            {j + 0.5: shorten(names[c], 10) for j, c in enumerate(self.columns)}
-            if len(names) * 6 <= width
-            else {}
-        )
+        every = int(len(names) * 11 / width) + 1
+        named = range(0, len(names), every) if every <= 2 else []
+        return {j + 0.5: shorten(names[self.columns[j]], 10) for j in named}
 
     def _column_title(self) -> str:
         reordered = (np.diff(self.columns) < 0).any()
