@@ -172,6 +172,7 @@ def value_title(result: KMeans) -> str:
 
 
 def iteration_axis(last: int) -> Axis:
-    return Axis(
-        "Iteration", integer=True, ticks={float(t): str(t) for t in range(last + 1)} if last < 5 else None
-    )
+    """With room for the last dot when it is picked out."""
+    ticks = {float(t): str(t) for t in range(last + 1)} if last < 5 else None
+    margin = 0.08 * max(last, 1)
+    return Axis("Iteration", domain=(-margin, last + margin), integer=True, ticks=ticks)
