@@ -20,6 +20,7 @@ _TINTS = {
 }
 _PLURALS = {"match": "matches", "mismatch": "mismatches", "gap": "gaps"}
 _LINE, _LINES_SHOWN, _MOST_TERMS = 60, 200, 18
+_MARGIN = 3  # for a selected column's outline
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,14 @@ class Strip:
 
     def panel(self, title: str, width: float, *, around: int = 0, lines: int = 1, since: Any = None) -> Panel:
         """The columns that fit, around one of them. `since`: each column's first frame, then the score's."""
-        is_roomy = len(self.columns) * 24 <= width
-        pitch, font = (min(width / max(len(self.columns), 1), 40), 19) if is_roomy else (13, 13)
-        per_line = int(width / pitch + 1e-9)
+        room = width - 2 * _MARGIN
+        is_roomy = len(self.columns) * 24 <= room
+        pitch, font = (min(room / max(len(self.columns), 1), 40), 19) if is_roomy else (13, 13)
+        per_line = int(room / pitch + 1e-9)
         first = max(min(around - per_line * lines // 2, len(self.columns) - per_line * lines), 0)
         shown = np.arange(first, min(first + per_line * lines, len(self.columns)))
         line, place = np.divmod(shown - first, per_line)
-        x, y = (place + 0.5) * pitch, line * font * 3.4 + font * 0.8
+        x, y = _MARGIN + (place + 0.5) * pitch, _MARGIN + line * font * 3.4 + font * 0.8
         term = np.searchsorted([t.column for t in self.terms], shown, side="right") - 1
         own = [self.terms[t] for t in term]
         frames = np.zeros(len(self.columns) + 1) if since is None else np.asarray(since)

@@ -1,5 +1,6 @@
 """The table, filled cell by cell and traced back. A long pair gets a heat map, and a window of cells."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
@@ -175,7 +176,7 @@ def _grid(
         pointers += drawn
         tags += ["".join(NAMES[source] for source in winners)] * len(drawn)
     path = [cell for cell in traced if name in ("F", NAMES[cell.table])]
-    return grid(
+    panel = grid(
         name,
         scores.max(axis=1) if name == "F" else scores[:, NAMES.index(name)],
         [f"{i}  {result.a[i - 1]}" if i else "0    " for i in rows],
@@ -189,6 +190,7 @@ def _grid(
         sized_for=() if name == "F" else np.unique(scores),
         **look,
     )
+    return replace(panel, width=panel.width + 3, height=panel.height + 3)  # room for the last cell's outline
 
 
 def _filling(result: Alignment, i: int, j: int, here: list[float], decimals: int) -> str:
