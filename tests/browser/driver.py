@@ -131,6 +131,15 @@ class Visitor:
     def picture(self):
         return self.page.eval_on_selector_all(".bioviz canvas", "all => all.map(c => c.toDataURL()).join()")
 
+    def scene(self):
+        """What is drawn where. Unlike `picture`, it ignores the pixel that an outline can add to a margin."""
+        return self.page.eval_on_selector_all(
+            ".bioviz-panel",
+            """all => all.map(({ panel }) => panel.items().map(item => JSON.stringify(
+                ['x', 'y', 'width', 'height', 'text', 'url', 'fill', 'stroke', 'size'].map(name => item[name])
+            )).sort())""",
+        )
+
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=_word(name)).first.click()
         return self.settle()

@@ -43,7 +43,7 @@ def test_a_slider_moves_the_figure_and_the_link_restores_it_on_a_cold_server(ste
     assert visitor.settle().link()["select"] in keys_on_screen(view.figure, view.frame)
     with serving() as cold:
         other = visit(stem, visitor.link(), server=cold)
-        assert (other.picture(), other.link()) == (visitor.picture(), visitor.link())
+        assert (other.scene(), other.link()) == (visitor.scene(), visitor.link())
         assert other.figure.inner_text() == visitor.figure.inner_text()
         other.page.goto("about:blank")
 

@@ -61,7 +61,7 @@ export class Panel {
   }
 
   async load(panel, { colors, config }) {
-    const signals = { ...panel.signals }
+    const signals = { ...panel.signals, accent: colors.accent }
     if (signals.legend_color) signals.legend_color = signals.legend_color.map((color) => colors[color] ?? color)
     const structure = JSON.stringify([panel.spec, config])
     if (structure !== this.structure) {

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 # These names take their colour from the reader's theme.
 INK, MUTED, FAINT, PAPER, NONE = "ink", "muted", "faint", "paper", "transparent"
+ACCENT = "accent"  # selected text
 THEMES = {
-    "light": {INK: "#1c2430", MUTED: "#667080", FAINT: "#dfe3e9", PAPER: "#ffffff"},
-    "dark": {INK: "#eef1f5", MUTED: "#a0a9b8", FAINT: "#3a3d44", PAPER: "#161616"},
+    "light": {INK: "#1c2430", MUTED: "#667080", FAINT: "#dfe3e9", PAPER: "#ffffff", ACCENT: "#d0195f"},
+    "dark": {INK: "#eef1f5", MUTED: "#a0a9b8", FAINT: "#3a3d44", PAPER: "#161616", ACCENT: "#ff8ab3"},
 }
 SELECTED, LIT = "#e5306f", "#f09000"
 

@@ -80,10 +80,11 @@ def config(theme: str) -> Json:
 def panel_spec(panel: Panel, values: Values, name: str, selected: str = "", lit: Sequence[str] = ()) -> Json:
     """Mark i reads the data set f"{name}{i}"."""
     spotlight = values.in_expression("selected", selected), values.in_expression("lit", list(lit))
+    accent = values.in_expression("accent", palette.on_white(palette.ACCENT))
     layers = []
     for index, mark in enumerate(panel.marks):
         data = {"data": {"name": f"{name}{index}"}}
-        layers.append(data | _layer(mark, panel.clip, *spotlight))
+        layers.append(data | _layer(mark, panel.clip, accent, *spotlight))
         if mark.kind == "image" and "key" in mark.channels:
             layers.append(data | _cell_markers(*spotlight))
     if panel.legend:
@@ -143,7 +144,7 @@ def _axis(name: str, axis: Axis, ticks: int, values: Values) -> Json:
     return guide | {"values": values.plain(f"{name}_ticks", places), "labelExpr": label}
 
 
-def _layer(mark: Mark, clip: bool, selected: str, lit: str) -> Json:
+def _layer(mark: Mark, clip: bool, accent: str, selected: str, lit: str) -> Json:
     # A channel that plays arrives as `name_frames`, with each row's values in an array.
     transform: list[Json] = [
         {"calculate": f"datum.{name}_frames[min(frame, length(datum.{name}_frames) - 1)]", "as": name}
@@ -176,7 +177,7 @@ def _layer(mark: Mark, clip: bool, selected: str, lit: str) -> Json:
         "line": stroke,
         "rule": stroke,
         "area": {"fill": "datum.color"},
-        "text": {"fill": spotlit(repr(palette.SELECTED), "datum.color", "datum.color")}
+        "text": {"fill": spotlit(accent, "datum.color", "datum.color")}
         | {"fontWeight": spotlit("'bold'", "'bold'", "(datum.bold ? 'bold' : 'normal')")}
         | {"font": f"datum.mono ? {MONO!r} : {FONT!r}", "fontSize": "datum.size"}
         | {name: f"datum.{name}" for name in ("text", "align", "dx", "dy", "angle")},
