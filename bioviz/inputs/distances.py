@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.words import count
 from bioviz.inputs import cells
 from bioviz.inputs.grid import ZIP, read_grid
 from bioviz.inputs.layout import is_words, note_left_out
-from bioviz.inputs.notes import counted, listed, made_unique, quoted
+from bioviz.inputs.notes import listed, made_unique, quoted
 from bioviz.inputs.sequence_formats import SplitName, name_by_columns, name_by_space
 from bioviz.inputs.source import Source, as_text, read_bytes
 
@@ -51,14 +52,14 @@ def _phylip(data: bytes, notes: list[str]) -> tuple[list[str], Rows] | None:
     if data.startswith(ZIP):
         return None
     text = as_text(data)
-    count = COUNT.match(text.read(1000))
-    if not count:
+    opening = COUNT.match(text.read(1000))
+    if not opening:
         return None
-    limits.TAXA.check(taxa := int(count["taxa"]))
-    if count["title"]:
-        notes.append(f"Left out the title {quoted(count['title'].strip())}.")
+    limits.TAXA.check(taxa := int(opening["taxa"]))
+    if opening["title"]:
+        notes.append(f"Left out the title {quoted(opening['title'].strip())}.")
     text.seek(0)
-    text.read(count.end())
+    text.read(opening.end())
     whole = text.read(30 * (taxa + 10) ** 2 + 10_000)
     lines = [line for line in whole.split("\n") if line.strip()]
     if not text.read(1):
@@ -71,7 +72,7 @@ def _phylip(data: bytes, notes: list[str]) -> tuple[list[str], Rows] | None:
         named = list(map(name_by_space, lines))
         return [name for name, _ in named], [rest.split() for _, rest in named]
     raise InputError(
-        f"The first line promises {taxa:,} taxa, and the {counted(len(lines), 'line')} below do not hold "
+        f"The first line promises {taxa:,} taxa, and the {count(len(lines), 'line')} below do not hold "
         "a square or triangular matrix of that size. Each row is a name and then its distances."
     )
 
@@ -171,7 +172,7 @@ def _placed(rows: Rows, names: list[str]) -> Rows:
     for name, row, span in zip(names, rows, spans, strict=True):
         if len(row) < len(span) or any(row[len(span) :]):
             raise InputError(
-                f"Row {quoted(name)} has {counted(len(row), 'value')} where {len(span):,} are expected, "
+                f"Row {quoted(name)} has {count(len(row), 'value')} where {len(span):,} are expected, "
                 f"so one is missing or extra. The matrix must be {n:,} × {n:,} or a triangle."
             )
         square.append([""] * span.start + row[: len(span)] + [""] * (n - span.stop))

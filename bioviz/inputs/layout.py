@@ -5,9 +5,10 @@ from itertools import pairwise, takewhile
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.words import count
 from bioviz.inputs.cells import is_number, is_text
 from bioviz.inputs.grid import SAMPLE, Grid, Row, usual_width
-from bioviz.inputs.notes import counted, listed, quoted
+from bioviz.inputs.notes import listed, quoted
 
 Cells = list[str]
 
@@ -39,7 +40,7 @@ def find_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[Cells
         return None, _equally_wide(rows, width, spaced, notes)
     body = [row for row in below if row.cells != top.cells or not numeric]
     if len(body) < len(below):
-        notes.append(f"Left out {counted(len(below) - len(body), 'repeat')} of the header.")
+        notes.append(f"Left out {count(len(below) - len(body), 'repeat')} of the header.")
     if not body:
         raise InputError(f"The table has a header ({listed(top.cells)}) but no rows under it.")
     if top.cells[0] and _extent(top.cells) == width - 1 and len(top.cells) < len(body[0].cells):
@@ -64,7 +65,7 @@ def are_row_names(heading: str | None, column: tuple[str, ...], beside_numbers: 
 def note_left_out(given: list[Row], kept: list[Row], notes: list[str]) -> None:
     lines = {row.line for row in kept}
     if texts := [" ".join(row.cells).strip() for row in given if row.line not in lines]:
-        notes.append(f"Left out {counted(len(texts), 'line')} of title or comment: {listed(texts, 3)}.")
+        notes.append(f"Left out {count(len(texts), 'line')} of title or comment: {listed(texts, 3)}.")
 
 
 def is_words(cells: Cells) -> bool:
@@ -163,10 +164,10 @@ def _equally_wide(rows: list[Row], width: int, spaced: bool, notes: list[str]) -
         if any(cells[width:]) or (spaced and len(cells) < width):
             remedy = "Write NA for a missing value, and put" if spaced else "Put"
             raise InputError(
-                f"Line {line:,} has {counted(_extent(cells), 'cell')} where the others have {width:,}: "
+                f"Line {line:,} has {count(_extent(cells), 'cell')} where the others have {width:,}: "
                 f"{quoted(' '.join(cells))}. {remedy} quotes around a name that holds the separator."
             )
     if short := [row.line for row in rows if len(row.cells) < width]:
-        notes.append(f"{counted(len(short), 'row')} ended early, first on line {short[0]:,}.")
+        notes.append(f"{count(len(short), 'row')} ended early, first on line {short[0]:,}.")
         limits.TABLE_CELLS.check((len(rows) - 1) * (width - 1))
     return [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows]

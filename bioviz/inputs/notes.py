@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+from bioviz.core.words import count, listing
 
 
 def quoted(text: object, most: int = 40) -> str:
@@ -14,12 +12,11 @@ def quoted(text: object, most: int = 40) -> str:
 
 
 def listed(names: Sequence[object], most: int = 5) -> str:
-    shown = ", ".join(quoted(name) for name in names[:most])
-    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+    return listing(map(quoted, names), most)
 
 
 def repeats(names: Sequence[str]) -> list[str]:
-    return [name for name, count in Counter(names).items() if count > 1]
+    return [name for name, times in Counter(names).items() if times > 1]
 
 
 def made_unique(names: Sequence[str], noun: str, notes: list[str]) -> list[str]:
@@ -40,6 +37,6 @@ def made_unique(names: Sequence[str], noun: str, notes: list[str]) -> list[str]:
         unique.append(renamed)
     again = repeats(names)
     notes.append(
-        f"{counted(len(again), f'repeated {noun}')} ({listed(again)}): later copies got a suffix such as _2."
+        f"{count(len(again), f'repeated {noun}')} ({listed(again)}): later copies got a suffix such as _2."
     )
     return unique

@@ -9,8 +9,9 @@ from typing import TextIO
 from bioviz.core import limits
 from bioviz.core.errors import InputError
 from bioviz.core.strings import Strings, joined, packed
+from bioviz.core.words import count
 from bioviz.inputs.fastq import four_line_reads
-from bioviz.inputs.notes import counted, quoted
+from bioviz.inputs.notes import quoted
 
 Record = tuple[str, ...]  # title, sequence, and whatever else the parser gives
 
@@ -42,10 +43,10 @@ def recognise(text: TextIO, notes: list[str]) -> str:
 
 def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[Strings, Strings]:
     """The titles and the sequences, as written."""
-    blocks, count = [], 0
+    blocks, reads = [], 0
     for block in four_line_reads(text) if kind == "FASTQ" else ():  # quicker than the general parser
         blocks.append(block)
-        limits.READS.check(count := count + len(block[0]))
+        limits.READS.check(reads := reads + len(block[0]))
     titles, sequences = [], []
     try:
         for record in islice(_records(text, kind, notes), limits.READS.most + 1):
@@ -56,7 +57,7 @@ def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[Strings, Strings]:
     except Exception as error:  # on a damaged file, Biopython's parsers raise errors of every class
         cause = quoted(error, 160) if str(error) else "its layout is broken"
         raise InputError(f"This begins as a {kind} file, but cannot be read as one: {cause}.") from None
-    limits.READS.check(count + len(titles))
+    limits.READS.check(reads + len(titles))
     blocks.append((packed(titles), packed(sequences)))
     return joined([block[0] for block in blocks]), joined([block[1] for block in blocks])
 
@@ -85,7 +86,7 @@ def _without_comments(text: TextIO, notes: list[str]) -> Iterator[str]:
         elif line:
             yield line
     if comments:
-        notes.append(f"Left out {counted(comments, 'comment line')}.")
+        notes.append(f"Left out {count(comments, 'comment line')}.")
 
 
 def _bare(text: str, notes: list[str]) -> list[Record]:
@@ -140,7 +141,7 @@ def _phylip(text: str) -> list[Record]:
             if records and len(records) == taxa and all(len(letters) == sites for _, letters in records):
                 return records
     raise InputError(
-        f"The first line of this PHYLIP file promises {counted(taxa, 'sequence')} of {counted(sites, 'site')}"
+        f"The first line of this PHYLIP file promises {count(taxa, 'sequence')} of {count(sites, 'site')}"
         ", and the lines below do not hold that. Correct the first line, or the sequences."
     )
 

@@ -11,8 +11,9 @@ from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
 from bioviz.core.strings import NamedStrings, Strings, lines_of, packed
+from bioviz.core.words import count
 from bioviz.inputs import sequence_formats
-from bioviz.inputs.notes import counted, listed, made_unique, quoted
+from bioviz.inputs.notes import listed, made_unique, quoted
 from bioviz.inputs.source import Source, as_text, read_bytes
 
 AMBIGUOUS_BASES = b"NRYKMSWBDHVX?"
@@ -43,7 +44,7 @@ def read_sequences(source: Source) -> Sequences:
     if kind not in ("PHYLIP", "NEXUS") and _has_spaces(titles.text):  # there, names may hold spaces
         names = packed("".join(title.split(None, 1)[:1]) for title in titles)
     if nameless := np.count_nonzero(names.lengths == 0):
-        notes.append(f"{counted(int(nameless), 'record')} had no name, and got one by position.")
+        notes.append(f"{count(int(nameless), 'record')} had no name, and got one by position.")
         names = packed(name or f"sequence_{place}" for place, name in enumerate(names, 1))
     letters = _cleaned(raw, names, notes)
     if _may_repeat(names):
@@ -87,14 +88,14 @@ def _cleaned(raw: Strings, names: Strings, notes: list[str]) -> Strings:
     ambiguous = unusual.translate(None, b"U" + GAPS)
     if _are_nucleotides(ambiguous, total):
         if uracils := unusual.count(b"U"):
-            notes.append(f"This is RNA: U was read as T, in {counted(uracils, 'place')}.")
+            notes.append(f"This is RNA: U was read as T, in {count(uracils, 'place')}.")
             text = text.replace("U", "T")
         if ambiguous:
             kinds = ", ".join(chr(code) for code in AMBIGUOUS_BASES if code in ambiguous)
-            notes.append(f"Kept {counted(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
+            notes.append(f"Kept {count(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
     letters = raw if text is raw.text else lines_of(text)
     if empty := [names[place] for place in np.flatnonzero(letters.lengths == 0).tolist()]:
-        notes.append(f"Kept {counted(len(empty), 'empty record')}: {listed(empty)}.")
+        notes.append(f"Kept {count(len(empty), 'empty record')}: {listed(empty)}.")
     return letters
 
 
@@ -102,7 +103,7 @@ def _letters_only(joined: str, names: Strings, notes: list[str]) -> str:
     spaceless = joined.translate(BLANKS)
     text = spaceless.translate(DIGITS)
     if len(text) < len(spaceless):
-        notes.append(f"Left out {counted(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
+        notes.append(f"Left out {count(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
     if stray := NOT_A_LETTER.search(text):
         at = stray.start()
         name, position = names[text.count("\n", 0, at)], at - text.rfind("\n", 0, at)

@@ -13,9 +13,10 @@ from pandas.api.types import is_integer_dtype, is_numeric_dtype
 from bioviz.core import limits
 from bioviz.core.checks import one_of
 from bioviz.core.errors import InputError
+from bioviz.core.words import count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.grid import read_grid
-from bioviz.inputs.notes import counted, listed, made_unique, quoted, repeats
+from bioviz.inputs.notes import listed, made_unique, quoted, repeats
 from bioviz.inputs.source import Source, read_bytes
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
@@ -115,14 +116,14 @@ def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> N
             f"Text is not used in the calculation, but can serve as a label: {listed(text.tolist())}."
         )
     if empty := chosen.columns[~filled].tolist():
-        notes.append(f"Set aside {counted(len(empty), 'empty column')}: {listed(empty)}.")
+        notes.append(f"Set aside {count(len(empty), 'empty column')}: {listed(empty)}.")
     complete = np.isfinite(values[:, filled]).all(axis=1)
     if not complete.any():
         raise InputError(
             "Every row has a missing or infinite value. Fill them in, or leave out their columns."
         )
     if set_aside := table.index[~complete].tolist():
-        rows = counted(len(set_aside), "row")
+        rows = count(len(set_aside), "row")
         notes.append(f"Set aside {rows} with a missing or infinite value: {listed(set_aside)}.")
     if distances := _looks_like_distances(values):
         notes.append(
@@ -135,13 +136,13 @@ def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> N
 
 def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) -> pd.Index:
     if blank := names.count(""):
-        notes.append(f"{counted(blank, 'row')} had no name, and got one by position.")
+        notes.append(f"{count(blank, 'row')} had no name, and got one by position.")
         names = tuple(name or f"row {place}" for place, name in enumerate(names, 1))
     if again := repeats(names):
-        notes.append(f"{counted(len(again), 'repeated row name')} ({listed(again)}): every row was kept.")
+        notes.append(f"{count(len(again), 'repeated row name')} ({listed(again)}): every row was kept.")
     if dates := list(filter(is_date, names)):
         notes.append(
-            f"Found {counted(len(dates), 'date')} among the row names, kept as written: {listed(dates)}. "
+            f"Found {count(len(dates), 'date')} among the row names, kept as written: {listed(dates)}. "
             "Spreadsheets turn gene names such as SEPT2 and MARCH1 into dates, so check the original."
         )
     if re.fullmatch(r"(?i)(grand )?totals?:?|sum|mean|average", names[-1]):
@@ -173,9 +174,9 @@ def _typed(
             strays += _stray_text(name, text)
     notes += strays[:3]
     if len(strays) > 3:
-        notes.append(f"The same goes for {counted(len(strays) - 3, 'more column')}.")
+        notes.append(f"The same goes for {count(len(strays) - 3, 'more column')}.")
     if missing:
-        notes.append(f"Found {counted(missing, 'missing value')}.")
+        notes.append(f"Found {count(missing, 'missing value')}.")
     table = pd.DataFrame(typed, index=index)
     table.attrs["notes"] = notes
     return table

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from bioviz.core.words import listing
 from bioviz.inputs.notes import made_unique
-from bioviz.views.kit.words import listing, shorten
+from bioviz.views.kit.words import shorten
 
 if TYPE_CHECKING:
     from bioviz.ui.settings import Settings

@@ -9,7 +9,8 @@ from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import constant_rows
 from bioviz.core import limits
 from bioviz.core.checks import Ints
-from bioviz.inputs.notes import counted, listed
+from bioviz.core.words import count
+from bioviz.inputs.notes import listed
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
@@ -58,7 +59,7 @@ def prepared(s: Settings) -> Prepared:
             remedy = "Use Euclidean distance on the values as given."
             raise bv.InputError(f"Every row is constant, so it has no z-scores and no correlation. {remedy}")
         rows_named = (
-            f"{counted(int(constant.sum()), 'constant row')}: {listed(points.index[constant].tolist())}"
+            f"{count(int(constant.sum()), 'constant row')}: {listed(points.index[constant].tolist())}"
         )
         notes.append(f"Set aside {rows_named}.")
         points, groups = points[~constant], None if groups is None else groups[~constant]

@@ -1,5 +1,6 @@
 """The vocabulary that every figure is drawn in: marks, in panels, in a figure that plays and explains itself."""
 
+from bioviz.core.words import count, listing
 from bioviz.views.kit import palette
 from bioviz.views.kit.curves import curves
 from bioviz.views.kit.explanation import Explanation, key, keys, parse
@@ -9,7 +10,7 @@ from bioviz.views.kit.grid import grid
 from bioviz.views.kit.heatmap import heatmap
 from bioviz.views.kit.marks import Mark, band, lines, points, rects, segments, text
 from bioviz.views.kit.panel import Axis, ColorBar, Legend, Panel, categories
-from bioviz.views.kit.words import count, from_log, listing, number, shorten, terms, text_width
+from bioviz.views.kit.words import from_log, number, shorten, terms, text_width
 
 __all__ = [
     "Axis", "Boxes", "ColorBar", "Explanation", "Figure", "Legend", "Mark", "Panel", "Sheet", "Steps",

@@ -1,7 +1,7 @@
 """Numbers and names as they are written on the page."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral
@@ -59,15 +59,6 @@ def terms(parts: Sequence[str], sign: str = "+", most: int = 6) -> str:
     if len(parts) <= most:
         return f" {sign} ".join(parts).replace("+ −", "− ")
     return f"{terms([*parts[: most - 2], '…', parts[-1]], sign, most)} ({len(parts):,} terms)"
-
-
-def listing(names: Iterable[Any], most: int = 5) -> str:
-    every = [str(name) for name in names]
-    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
-
-
-def count(amount: int, noun: str, plural: str = "") -> str:
-    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
 def shorten(name: Any, most: int = 18) -> str:

@@ -1,0 +1,13 @@
+"""Counts and lists as they are written in notes, messages and figures."""
+
+from collections.abc import Iterable
+from typing import Any
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[Any], most: int = 5) -> str:
+    every = [str(name) for name in names]
+    return ", ".join(every[:most]) + (f" and {len(every) - most:,} more" if len(every) > most else "")
