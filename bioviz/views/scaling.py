@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from bioviz.algorithms.scaling import Scaling
-from bioviz.core import checks
+from bioviz.core import checks, picking
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (
     Axis,
@@ -34,7 +34,7 @@ MOST_COLUMNS = 60
 
 def profile_axis(columns: Sequence[str], title: str = "") -> tuple[Ints, Floats, Axis]:
     """The columns to draw, their places and their axis. Names such as t0, t10, t30 stand at their numbers."""
-    shown = np.unique(np.linspace(0, len(columns) - 1, MOST_COLUMNS).round().astype(int))
+    shown = picking.evenly(len(columns), MOST_COLUMNS)
     found = [re.fullmatch(r"[^\d-]*(-?\d{1,9}(?:\.\d+)?)\D*", columns[j]) for j in shown]
     times = np.array([float(match[1]) for match in found if match])
     if len(times) == len(shown) and (np.diff(times) > 0).all():

@@ -4,13 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from bioviz.algorithms.alignment.columns import GAP, Columns, read_columns, spell
 from bioviz.algorithms.alignment.paths import OptimalPaths, count_paths, trace_back
 from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, best_ends, fill_tables
 from bioviz.algorithms.scoring import Scoring, scoring_scheme
-from bioviz.core import alphabets, checks, limits
+from bioviz.core import alphabets, checks, limits, picking
 from bioviz.core.errors import InputError
 
 
@@ -54,9 +52,7 @@ class Alignment:
         """max(M, X, Y) on evenly spaced rows and columns."""
         is_small = self.tables.stride > len(self.a)
         rows = self.tables.rows(0, len(self.a) + 1) if is_small else self.tables.kept
-        down, across = (
-            np.linspace(0, size - 1, min(size, most)).round().astype(int) for size in rows.shape[::2]
-        )
+        down, across = (picking.evenly(size, most) for size in rows.shape[::2])
         return rows[:, :, across][down].max(axis=1).astype(float) / self.scoring.scale
 
     def proposal(self, top: str, bottom: str) -> Columns:

@@ -5,6 +5,7 @@ from scipy.special import expit, logit
 
 from bioviz.algorithms.logistic.likelihood import objective
 from bioviz.algorithms.logistic.result import LogisticFit
+from bioviz.core import picking
 from bioviz.core.checks import Floats
 
 MOST_ROWS = 500
@@ -14,7 +15,7 @@ def profile(fit: LogisticFit, slopes: Floats) -> Floats:
     """The objective at each row of `slopes`, which are all weights but the intercept. That is at its best."""
     weights, penalties = slopes, fit.train.penalties(fit.penalty)
     if fit.intercept is not None:
-        some = np.random.default_rng(0).permutation(len(fit.train.y))[:MOST_ROWS]
+        some = picking.at_random(len(fit.train.y), MOST_ROWS)
         logits = slopes @ np.delete(fit.train.x[some], fit.intercept, axis=1).T
         weights = np.insert(slopes, fit.intercept, _best_intercepts(logits, fit.train.y.mean()), axis=1)
     return np.array([objective(fit.train.signed, each, penalties) for each in weights])

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.classification import Predictions
-from bioviz.core import checks
+from bioviz.core import checks, picking
 from bioviz.views.classification.confusion import confusion_panel, explain_confusion
 from bioviz.views.kit import (
     Axis,
@@ -39,7 +39,7 @@ def roc_figure(predictions: Predictions, rows: str, threshold: float, decimals: 
     threshold = checks.real(threshold, "threshold", 0, 1)
     roc, counts, classes = predictions.roc(), predictions.confusion(threshold), predictions.classes
     negatives, positives = np.maximum(counts.sum(axis=1), 1)
-    shown = np.unique(np.linspace(0, len(roc.thresholds) - 1, MOST_POINTS).round().astype(int))
+    shown = picking.evenly(len(roc.thresholds), MOST_POINTS)
     x, y = roc.false_positives / negatives, roc.true_positives / positives
     here = counts[0, 1] / negatives, counts[1, 1] / positives
     area = "needs both classes" if roc.area is None else number(roc.area, decimals)

@@ -8,6 +8,7 @@ import numpy as np
 
 from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import zscore_rows
+from bioviz.core import picking
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (
     Axis,
@@ -37,7 +38,7 @@ class Plane:
     @classmethod
     def of(cls, result: Hierarchy, most: int = 700) -> "Plane":
         n, columns = result.points.shape
-        rows = np.linspace(0, n - 1, min(n, most)).round().astype(int)
+        rows = picking.evenly(n, most)
         x = result.points[rows] if result.metric == "euclidean" else zscore_rows(result.points[rows])
         titles = [
             *(shorten(c) + ", z-score" * (result.metric != "euclidean") for c in result.columns[:2]),

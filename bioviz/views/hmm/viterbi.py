@@ -7,6 +7,7 @@ import numpy as np
 
 from bioviz.algorithms.hmm import Viterbi
 from bioviz.algorithms.hmm.tables import ln
+from bioviz.core import picking
 from bioviz.views.hmm.model import (
     START,
     diagram,
@@ -123,7 +124,7 @@ def _playing(cells: "Cells") -> tuple[Any, Steps]:
 def _largest(logs: Any) -> Any:
     """The states to write out: all of a few, or the best of many, in their own order."""
     most = len(logs) if len(logs) <= _MOST_OFFERS else np.clip(np.isfinite(logs).sum(), 1, _MOST_OFFERS)
-    return np.sort(np.argsort(-logs, kind="stable")[:most])
+    return picking.largest(logs, most)
 
 
 class Cells:

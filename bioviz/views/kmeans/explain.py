@@ -7,6 +7,7 @@ import pandas as pd
 
 from bioviz.algorithms.kmeans import KMeans
 from bioviz.algorithms.kmeans.lloyd import Step
+from bioviz.core import picking
 from bioviz.core.checks import Ints
 from bioviz.views.kit import Axis, Explanation, Sheet, count, key, keys, listing, number, terms
 from bioviz.views.scaling import difference
@@ -45,7 +46,7 @@ class Explainer:
                 name, "an empty cluster takes the point farthest from its centre", worked, choice
             )
         distances = self.result.to_centers(row, steps[at - (steps[at].kind == "refill")])
-        nearest = np.sort(np.argsort(distances, kind="stable")[:4])
+        nearest = picking.largest(-distances, 4)
         tied = [f"cluster {k + 1}" for k in np.flatnonzero(np.isclose(distances, distances[label], 1e-12, 0))]
         rule = "the lowest number wins" if tied[:1] == [choice] else "rounding decides it"
         others = f" ({len(distances) - 4} more are farther)" if len(distances) > 4 else ""

@@ -4,6 +4,7 @@ import numpy as np
 
 from bioviz.algorithms.logistic import LogisticFit
 from bioviz.algorithms.logistic.likelihood import Sample
+from bioviz.core import picking
 from bioviz.views.kit import Explanation, Figure, Sheet, grid, number, parse
 from bioviz.views.logistic.explanations import explain_likelihood, explain_weight, why_it_stopped
 from bioviz.views.logistic.weights import weight_table
@@ -47,7 +48,7 @@ def report(fit: LogisticFit, *, decimals: int = 3) -> Figure:
         fixed = not isinstance(value, str) and abs(value) < 1e12
         return f"{value:.{decimals}f}".replace("-", "−") if fixed else number(value, decimals)
 
-    shown = np.sort(np.argsort(-np.abs(fit.weights), kind="stable")[:MOST_WEIGHTS])
+    shown = picking.largest(np.abs(fit.weights), MOST_WEIGHTS)
     columns = {f"step {fit.iterations:,}": fit.weights} | (
         {"optimum": fit.optimum.weights} if fit.optimum.finite else {}
     )

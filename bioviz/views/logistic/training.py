@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from bioviz.algorithms.logistic import LogisticFit
+from bioviz.core import picking
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (
     Axis,
@@ -36,7 +37,7 @@ HEIGHT = 250
 
 def training(fit: LogisticFit, *, per_row: bool = False, decimals: int = 3) -> Figure:
     final = np.abs(fit.weights)
-    shown = np.sort(np.argsort(-final, kind="stable")[:MOST_WEIGHTS])
+    shown = picking.largest(final, MOST_WEIGHTS)
     leader = int(final.argmax())
 
     def explain(mark: str, _: int) -> Explanation | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.naive_bayes import NaiveBayes
-from bioviz.core import checks
+from bioviz.core import checks, picking
 from bioviz.core.checks import Ints
 from bioviz.views.kit import (
     Axis,
@@ -34,7 +34,7 @@ WIDTH, HEIGHT = 700, 260
 def distributions(model: NaiveBayes, *, features: Sequence[str] = (), decimals: int = 4) -> Figure:
     """Of up to three features by name, or of the three that tell the classes apart best."""
     teller = Teller(model, decimals)
-    classes = np.sort(np.argsort(-model.sizes, kind="stable")[:MOST_CLASSES])
+    classes = picking.largest(model.sizes, MOST_CLASSES)
     chosen = [model.names.index(checks.one_of(name, "features", model.names)) for name in features]
     shown = (chosen or _most_telling(model, classes))[:MOST_FEATURES]
     panels = [(_bells if model.is_gaussian[j] else _bars)(teller, j, classes) for j in shown]
@@ -73,7 +73,7 @@ def _most_telling(model: NaiveBayes, classes: Ints) -> list[int]:
     evidence = sum(
         np.minimum(model.evidence(c, other), model.evidence(other, c)) for c in classes for other in classes
     )
-    return sorted(np.argsort(-evidence, kind="stable")[:MOST_FEATURES].tolist())
+    return picking.largest(evidence, MOST_FEATURES).tolist()
 
 
 def _bars(teller: Teller, j: int, classes: Ints) -> Panel:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.naive_bayes import NaiveBayes
-from bioviz.core import checks
+from bioviz.core import checks, picking
 from bioviz.core.checks import Floats
 from bioviz.views.kit import (
     Axis,
@@ -44,9 +44,7 @@ def evidence(model: NaiveBayes, *, against: str | None = None, base: str = "2", 
     sizes = {c: model.evidence(c, other) / unit for c in sorted(rivals[:MOST_PANELS])}
     every = np.array(list(sizes.values()))
     top = 1.18 * every[np.isfinite(every)].max(initial=0) or 1
-    shown = np.sort(
-        np.argsort(-every.max(axis=0), kind="stable")[: MOST_POSITIONS if _positions(model) else MOST_NAMED]
-    )
+    shown = picking.largest(every.max(axis=0), MOST_POSITIONS if _positions(model) else MOST_NAMED)
     panels = [
         _panel(teller, c, other, each, shown, top, UNITS[base], len(sizes)) for c, each in sizes.items()
     ]
@@ -56,9 +54,7 @@ def evidence(model: NaiveBayes, *, against: str | None = None, base: str = "2", 
         return _explain(teller, c, other, j, log, sizes[c][j])
 
     def best(c: int) -> str:
-        return listing(
-            _described(teller, c, other, j) for j in np.sort(np.argsort(-sizes[c], kind="stable")[:2])
-        )
+        return listing(_described(teller, c, other, j) for j in picking.largest(sizes[c], 2))
 
     notes = [
         f"A bar is the log odds over {names[other]} that a feature adds, averaged over the rows of the class.",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from bioviz.algorithms.tsne import Affinities
+from bioviz.core import picking
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import Axis, Legend, Mark, palette, shorten, text
 
@@ -33,7 +34,7 @@ def numbers(x: Floats, y: Floats) -> list[Mark]:
 
 def sample(n: int, most: int = MOST_POINTS) -> Ints:
     """Every row, or a seeded sample, of which a smaller one is a part."""
-    return np.sort(np.random.default_rng(0).permutation(n)[:most])
+    return np.sort(picking.at_random(n, most))
 
 
 def sample_notes(drawn: int, n: int) -> list[str]:
