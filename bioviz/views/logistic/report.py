@@ -4,13 +4,11 @@ import numpy as np
 
 from bioviz.algorithms.logistic import LogisticFit
 from bioviz.algorithms.logistic.likelihood import Sample
-from bioviz.core import picking
 from bioviz.views.kit import Explanation, Figure, Sheet, grid, number, parse
 from bioviz.views.logistic.explanations import explain_likelihood, explain_weight, why_it_stopped
-from bioviz.views.logistic.weights import weight_table
+from bioviz.views.logistic.weights import largest_weights, weight_table, weights_title
 
 REPORT_FILE = "logistic_regression.txt"
-MOST_WEIGHTS = 12
 
 
 def samples(fit: LogisticFit) -> dict[str, Sample]:
@@ -48,15 +46,11 @@ def report(fit: LogisticFit, *, decimals: int = 3) -> Figure:
         fixed = not isinstance(value, str) and abs(value) < 1e12
         return f"{value:.{decimals}f}".replace("-", "−") if fixed else number(value, decimals)
 
-    shown = picking.largest(np.abs(fit.weights), MOST_WEIGHTS)
+    shown = largest_weights(fit)
     columns = {f"step {fit.iterations:,}": fit.weights} | (
         {"optimum": fit.optimum.weights} if fit.optimum.finite else {}
     )
-    title = (
-        "Weights"
-        if len(shown) == len(fit.names)
-        else f"The {len(shown)} largest of {len(fit.names):,} weights"
-    )
+    title = weights_title(fit)
     values = np.column_stack(list(columns.values()))[shown]
     each, scored = list(samples(fit).values()), scores(fit)
     heads = [f"{len(rows.y):,} rows\n{name}" for name, rows in samples(fit).items()]

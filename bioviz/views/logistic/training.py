@@ -5,7 +5,6 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from bioviz.algorithms.logistic import LogisticFit
-from bioviz.core import picking
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (
     Axis,
@@ -30,14 +29,14 @@ from bioviz.views.logistic.explanations import (
     why_it_stopped,
 )
 from bioviz.views.logistic.report import REPORT_FILE, report_text, samples
+from bioviz.views.logistic.weights import largest_weights, weights_title
 
-MOST_WEIGHTS = 12
 HEIGHT = 250
 
 
 def training(fit: LogisticFit, *, per_row: bool = False, decimals: int = 3) -> Figure:
     final = np.abs(fit.weights)
-    shown = picking.largest(final, MOST_WEIGHTS)
+    shown = largest_weights(fit)
     leader = int(final.argmax())
 
     def explain(mark: str, _: int) -> Explanation | None:
@@ -125,9 +124,7 @@ def _weights(fit: LogisticFit, shown: Ints) -> Panel:
         text(last * 1.07, places, [shorten(name, 16) for name in names], align="left", size=13),
     ]
     return Panel(
-        "Weights"
-        if len(shown) == len(fit.names)
-        else f"The {len(shown)} largest of {len(fit.names):,} weights",
+        weights_title(fit),
         marks,
         Axis("Step", domain=(0, last * 1.5), ticks=ticks, grid=False),
         Axis("Weight", domain=(low, high), grid=False),

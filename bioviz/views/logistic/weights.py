@@ -7,6 +7,8 @@ import pandas as pd
 from scipy.special import expit
 
 from bioviz.algorithms.logistic import LogisticFit
+from bioviz.core import picking
+from bioviz.core.checks import Ints
 from bioviz.views.kit import (
     Axis,
     Explanation,
@@ -24,7 +26,7 @@ from bioviz.views.kit import (
 )
 from bioviz.views.logistic.explanations import explain_weight
 
-MOST_BARS = 12
+MOST_BARS, MOST_WEIGHTS = 12, 12
 MEANINGS = {
     "DNase": "open chromatin, where proteins can bind",
     "ATAC": "open chromatin, where proteins can bind",
@@ -48,6 +50,15 @@ def meaning(name: str) -> str:
     return next(
         (line for mark, line in MEANINGS.items() if re.search(rf"(?<![a-z]){mark.lower()}", plain)), ""
     )
+
+
+def largest_weights(fit: LogisticFit) -> Ints:
+    return picking.largest(np.abs(fit.weights), MOST_WEIGHTS)
+
+
+def weights_title(fit: LogisticFit) -> str:
+    every = len(fit.names)
+    return "Weights" if every <= MOST_WEIGHTS else f"The {MOST_WEIGHTS} largest of {every:,} weights"
 
 
 def weight_table(fit: LogisticFit) -> pd.DataFrame:
