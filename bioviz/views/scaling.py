@@ -28,6 +28,7 @@ from bioviz.views.kit import (
     terms,
     text,
 )  # fmt: skip
+from bioviz.views.signs import difference
 
 MOST_COLUMNS = 60
 
@@ -95,10 +96,6 @@ def explain_z(scaling: Scaling, row: int, column: int, decimals: int) -> Explana
     x, mean, deviation = (number(value, decimals) for value in values)
     worked = f"({difference(x, mean)}) ÷ {deviation}"
     return Explanation(f"z at {scaling.columns[column]}", "(x − μ) ÷ σ", worked, scaling.scaled[row, column])
-
-
-def difference(a: str, b: str) -> str:
-    return f"{a} − {b}".replace("− −", "+ ")
 
 
 def _divisor(scaling: Scaling) -> tuple[str, int]:

@@ -10,7 +10,7 @@ from bioviz.algorithms.kmeans.lloyd import Step
 from bioviz.core import picking
 from bioviz.core.checks import Ints
 from bioviz.views.kit import Axis, Explanation, Sheet, count, key, keys, listing, number, terms
-from bioviz.views.scaling import difference
+from bioviz.views.signs import difference
 
 _MOST_LIT = 300
 _MOST_TERMS = 6

@@ -29,11 +29,11 @@ from bioviz.views.kit import (
 )
 from bioviz.views.logistic.explanations import (
     ascent_steps,
-    bracketed,
     explain_likelihood,
     objective_name,
     why_it_stopped,
 )
+from bioviz.views.signs import bracketed
 
 MOST_ROWS, JITTER = 600, 0.12
 GRID, PIXELS, BANDS = 17, 200, 12

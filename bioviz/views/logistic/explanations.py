@@ -6,6 +6,7 @@ from scipy.special import log_expit
 from bioviz.algorithms.logistic import LogisticFit, Step
 from bioviz.algorithms.logistic.likelihood import Sample
 from bioviz.views.kit import Explanation, Steps, count, number, terms
+from bioviz.views.signs import bracketed
 
 
 def why_it_stopped(fit: LogisticFit, decimals: int) -> str:
@@ -53,10 +54,6 @@ def ascent_steps(fit: LogisticFit, focus: list[str], decimals: int) -> Steps:
             f"to {number(step.objective, decimals)}."
         )
     return Steps(captions, [step.number for step in fit.steps], focus)
-
-
-def bracketed(value: float, decimals: int) -> str:
-    return f"({number(value, decimals)})" if value < 0 else number(value, decimals)
 
 
 def explain_weight(

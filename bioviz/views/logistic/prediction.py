@@ -22,7 +22,7 @@ from bioviz.views.kit import (
     shorten,
     terms,
 )
-from bioviz.views.logistic.explanations import bracketed
+from bioviz.views.signs import bracketed
 
 
 def roc(fit: LogisticFit, *, threshold: float = 0.5, decimals: int = 3) -> Figure:

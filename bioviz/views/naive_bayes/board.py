@@ -6,6 +6,7 @@ import numpy as np
 
 from bioviz.views.kit import Explanation, key, parse, terms
 from bioviz.views.naive_bayes.explanations import Query
+from bioviz.views.signs import difference
 
 MOST_LINES, MOST_VALUES, MOST_CLASSES = 11, 4, 3
 
@@ -94,9 +95,9 @@ class Board:
             )
         bells, at, say = self.query.bells, (c, model.place(j)), self.query.say
         xs = model.train.features.iloc[:, j].to_numpy(float)[own]
-        minus = f"−{say(bells.means[at])}".replace("−−", "")
+        mean = say(bells.means[at])
         parts = [
-            (f"({terms([say(x), minus])})²" if line.code else say(x)) if i < 5 or i == len(xs) - 1 else ""
+            (f"({difference(say(x), mean)})²" if line.code else say(x)) if i < 5 or i == len(xs) - 1 else ""
             for i, x in enumerate(xs)
         ]
         total = (bells.sums, bells.squares)[line.code][at]

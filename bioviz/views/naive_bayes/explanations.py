@@ -14,6 +14,7 @@ from bioviz.algorithms.naive_bayes import Categories, Gaussians, NaiveBayes, Rea
 from bioviz.core import checks
 from bioviz.views.kit import Explanation, from_log, listing, number, shorten, terms
 from bioviz.views.kit.words import LONGEST_DENOMINATOR
+from bioviz.views.signs import difference
 
 BY_HAND = 60  # up to this many training rows, probabilities are written as fractions
 LOG_NAMES = {"e": ("ln", 1.0), "2": ("log2", math.log(2)), "10": ("log10", math.log(10))}
@@ -169,7 +170,7 @@ class Query(Teller):
                 f"Factor of {self.observed(j)}", "", "", 1, note="The feature is constant, so it is skipped."
             )
         mean, variance = self.say(self.bells.means[c, at]), self.say(self.bells.variances[c, at])
-        apart = terms([self.say(float(self.reasoning.values[j])), f"−{mean}".replace("−−", "")])
+        apart = difference(self.say(float(self.reasoning.values[j])), mean)
         worked = f"exp(−({apart})² / (2 × {variance})) / √(2π × {variance})"
         return self._of_log(
             name, "exp(−(x − μ)² / 2σ²) / √(2πσ²)", worked, ln, "A density, so it may exceed 1."

@@ -11,6 +11,7 @@ import numpy as np
 from bioviz.algorithms.hierarchical.stages import Pair, Stage
 from bioviz.core.checks import Floats
 from bioviz.views.kit import Explanation, Steps, key, listing, number, shorten
+from bioviz.views.signs import bracketed
 
 _EARLY_FRAMES = 130
 _OTHER_CHOICES = 5  # offered at each tie
@@ -86,7 +87,7 @@ class History:
 
     def write(self, value: float) -> str:
         """For use inside a formula."""
-        return f"({number(value, self.decimals)})" if value < 0 else number(value, self.decimals)
+        return bracketed(value, self.decimals)
 
     def tie(self, stage: Stage) -> str:
         if len(stage.ties) == 1:
