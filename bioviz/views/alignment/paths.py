@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bioviz.algorithms.alignment import GAP, Alignment, Cell, Columns, M, X, Y
+from bioviz.views.alignment.corners import corners
 from bioviz.views.alignment.explain import conventions
 from bioviz.views.alignment.strip import Strip
 from bioviz.views.kit import (
@@ -159,10 +160,8 @@ def proposal(result: Alignment, *, top: str = "", bottom: str = "", decimals: in
 
 
 def _path(columns: Columns, color: str, **style: Any) -> Mark:
-    path = np.array(columns.path)
-    turns = np.append(np.diff(path[:, 2]) != 0, True)
-    turns[0] = True
-    return lines(path[turns, 1], path[turns, 0], color=color, **style)
+    i, j, _ = corners(columns.path).T
+    return lines(j, i, color=color, **style)
 
 
 def _lattice(result: Alignment, title: str, marks: list[Mark], legend: Legend) -> Panel:

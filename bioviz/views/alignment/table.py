@@ -12,6 +12,7 @@ from bioviz.algorithms.alignment.tables import STEP_BACK
 from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.views.alignment import explain
+from bioviz.views.alignment.corners import corners
 from bioviz.views.alignment.explain import NAMES
 from bioviz.views.alignment.strip import Strip, wrapped
 from bioviz.views.kit import (
@@ -51,8 +52,7 @@ def table(result: Alignment, *, trace_back: bool = True, decimals: int = 4) -> F
         rows, columns = range(len(result.a) + 1), range(len(result.b) + 1)
         return _cells(result, rows, columns, 0 if trace_back else None, decimals)
     strip = Strip("best", result, result.columns, decimals)
-    path = np.array(traceback(result)).reshape(-1, 3)
-    turns = path[np.append(np.diff(path[:, 2], prepend=-1)[1:] != 0, True) | (np.arange(len(path)) == 0)]
+    turns = corners(traceback(result))
     over = [lines(turns[:, 1], turns[:, 0], color=c, width=w) for c, w in (("#ffffff", 5), ("#000000", 2))]
     x = Axis("Position in b", domain=(-0.5, len(result.b) + 0.5), integer=True)
     y = Axis("Position in a", domain=(len(result.a) + 0.5, -0.5), integer=True)

@@ -10,6 +10,7 @@ import pandas as pd
 from bioviz.algorithms.alignment import Alignment
 from bioviz.algorithms.blast import Hit, Trace, seeds
 from bioviz.algorithms.blast.seeds import LENGTH, SCORE, SEED, I, J
+from bioviz.views.alignment.corners import corners
 from bioviz.views.kit import (
     Axis,
     Legend,
@@ -161,12 +162,10 @@ class DotPlot:
         return rects(*np.hstack(boxes), color=palette.FAINT, stroke=palette.FAINT, since=GAPPED)
 
     def _paths(self) -> Mark:
-        corners = []
-        for number, found in enumerate(self.drawn):
-            path = found.columns.path[1:]
-            turns = [k for k in range(1, len(path) - 1) if path[k].table != path[k + 1].table]
-            corners += [(path[k].j, path[k].i, number) for k in (0, *turns, -1)]
-        x, y, group = np.array(corners, int).reshape(-1, 3).T
+        paths = [corners(found.columns.path[1:]) for found in self.drawn]
+        x, y, group = (
+            np.array([(j, i, k) for k, path in enumerate(paths) for i, j, _ in path], int).reshape(-1, 3).T
+        )
         color, width, dash, since = (
             (palette.MUTED, 2, 5, JUDGED) if self.missed else (palette.GREEN, 3, 0, GAPPED)
         )
