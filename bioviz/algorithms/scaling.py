@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
+from bioviz.core.names import has_names
 
 DIVISORS = ("n", "n-1")
 
@@ -56,5 +57,5 @@ def names_of(points: Any, x: Floats) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names of a DataFrame's rows and columns. Rows without names give none."""
     if not hasattr(points, "columns"):
         return (), tuple(f"x{j + 1}" for j in range(x.shape[1]))
-    rows = () if points.index.dtype.kind in "iu" else points.index.tolist()
+    rows = points.index.tolist() if has_names(points.index) else ()
     return tuple(map(str, rows)), tuple(map(str, points.columns))

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pandas.api.types import is_integer_dtype, is_numeric_dtype
+from pandas.api.types import is_numeric_dtype
 
 from bioviz.core import limits
 from bioviz.core.checks import one_of
 from bioviz.core.errors import InputError
+from bioviz.core.names import has_names, names_on
 from bioviz.core.words import count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.grid import read_grid
@@ -57,7 +58,7 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
     notes = list(table.attrs.get("notes", []))
     if not has_row_names(table) and table.shape[1] > 1 and not is_numeric_dtype(table.iloc[:, 0]):
         table = table.set_index(table.columns[0])
-    names = made_unique(names_of_rows(table), "column name", notes)
+    names = made_unique(names_on(table.index, "row"), "column name", notes)
     turned = table.T.set_axis(names, axis=1)
     if not all(map(is_numeric_dtype, turned.dtypes)):
         text = turned.astype(object).where(turned.notna(), "").to_numpy().T
@@ -68,13 +69,7 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def has_row_names(table: pd.DataFrame) -> bool:
-    return not is_integer_dtype(table.index)
-
-
-def names_of_rows(table: pd.DataFrame) -> list[str]:
-    """The row names, or "row 1", "row 2" and so on for a table that has none."""
-    names = table.index.tolist()
-    return list(map(str, names)) if has_row_names(table) else [f"row {place + 1}" for place in names]
+    return has_names(table.index)
 
 
 def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
@@ -101,7 +96,9 @@ class NumericRows:
 def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> NumericRows:
     """The complete rows of a table's numeric columns, or of those chosen. Fractions such as 1/3 count."""
     notes = list(table.attrs.get("notes", []))
-    table = _with_fractions_as_numbers(table.set_axis(pd.Index(names_of_rows(table), name=table.index.name)))
+    table = _with_fractions_as_numbers(
+        table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name))
+    )
     numeric = [name for name, kind in table.dtypes.items() if is_numeric_dtype(kind)]
     text = table.columns.difference(pd.Index(numeric), sort=False)
     if columns is not None and (unusable := pd.Index(columns).difference(pd.Index(numeric)).tolist()):

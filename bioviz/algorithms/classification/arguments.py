@@ -48,13 +48,6 @@ def _unnamed_frame(features: Any, one_row: bool) -> pd.DataFrame:
     return table.infer_objects() if array.dtype == object else table
 
 
-def names_of(axis: pd.Index, word: str) -> list[str]:
-    """Row or column names as text. Where there are none, they count from 1."""
-    if pd.api.types.is_integer_dtype(axis):
-        return [f"{word} {position + 1}" for position in axis.tolist()]
-    return [str(name) for name in axis.tolist()]
-
-
 def label_array(labels: Any, rows: int) -> NDArray[Any]:
     array = np.asarray(labels, dtype=None if hasattr(labels, "dtype") else object)
     array = array[:, 0] if array.shape == (rows, 1) else array

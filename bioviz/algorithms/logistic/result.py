@@ -8,11 +8,12 @@ import numpy as np
 from scipy.special import expit
 
 from bioviz.algorithms.classification import Predictions
-from bioviz.algorithms.classification.arguments import as_frame, names_of
+from bioviz.algorithms.classification.arguments import as_frame
 from bioviz.algorithms.logistic.likelihood import Sample, log_likelihood
 from bioviz.algorithms.logistic.optimum import Optimum, find_optimum
 from bioviz.core import checks
 from bioviz.core.checks import Floats
+from bioviz.core.names import names_on
 
 CLOSE = 0.01  # in log likelihood: nearer to the optimum than this counts as converged
 
@@ -56,7 +57,7 @@ class LogisticFit:
 
     @cached_property
     def names(self) -> list[str]:
-        return names_of(self.train.columns, "feature")
+        return names_on(self.train.columns, "feature")
 
     @property
     def classes(self) -> list[str]:

@@ -16,13 +16,13 @@ from bioviz.algorithms.classification.arguments import (
     class_positions,
     is_numeric,
     label_array,
-    names_of,
 )
 from bioviz.algorithms.naive_bayes.categorical import Categories, count_categories
 from bioviz.algorithms.naive_bayes.gaussian import Gaussians, fit_gaussians
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import InputError
+from bioviz.core.names import names_on
 
 KINDS = ("gaussian", "categorical", "mixed")
 
@@ -67,7 +67,7 @@ class NaiveBayes:
 
     @cached_property
     def names(self) -> list[str]:
-        return names_of(self.train.features.columns, "feature")
+        return names_on(self.train.features.columns, "feature")
 
     @cached_property
     def class_names(self) -> list[str]:

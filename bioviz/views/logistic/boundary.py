@@ -5,11 +5,11 @@ import pandas as pd
 from scipy.interpolate import RectBivariateSpline
 from scipy.special import expit
 
-from bioviz.algorithms.classification.arguments import names_of
 from bioviz.algorithms.logistic import LogisticFit
 from bioviz.algorithms.logistic.surface import profile
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
+from bioviz.core.names import names_on
 from bioviz.views.kit import (
     Axis,
     Explanation,
@@ -55,7 +55,7 @@ def boundary(fit: LogisticFit, *, decimals: int = 3) -> Figure:
                     f"{bracketed(w, decimals)} × {bracketed(v, decimals)}"
                     for w, v in zip(weights, x, strict=True)
                 ]
-                name = f"P({fit.classes[1]}) of {names_of(fit.train.rows[i : i + 1], 'row')[0]}"
+                name = f"P({fit.classes[1]}) of {names_on(fit.train.rows[i : i + 1], 'row')[0]}"
                 return Explanation(
                     name, "σ(w·x)", f"σ({terms(parts)})", expit(weights @ x), [key("at", frame)]
                 )

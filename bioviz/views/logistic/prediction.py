@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import expit
 
-from bioviz.algorithms.classification.arguments import names_of
 from bioviz.algorithms.logistic import LogisticFit
 from bioviz.core import checks
+from bioviz.core.names import names_on
 from bioviz.views.classification import Waterfall, roc_figure, strongest
 from bioviz.views.kit import (
     Axis,
@@ -35,7 +35,7 @@ def prediction(fit: LogisticFit, *, row: int = 0, decimals: int = 3) -> Figure:
     """`row` is a position among the test rows, or among the training rows if there are none."""
     sample = fit.test or fit.train
     row = checks.whole(row, "row", 0, len(sample.y) - 1)
-    x, name = sample.x[row], names_of(sample.rows[row : row + 1], "row")[0]
+    x, name = sample.x[row], names_on(sample.rows[row : row + 1], "row")[0]
     products = fit.weights * x
     features = np.array([j for j in range(len(x)) if j != fit.intercept], int)
     own, rest = (features[part] for part in strongest(products[features]))

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp
 
-from bioviz.algorithms.classification.arguments import names_of
 from bioviz.algorithms.naive_bayes import Categories, Gaussians, NaiveBayes, Reasoning
 from bioviz.core import checks
+from bioviz.core.names import names_on
 from bioviz.views.kit import Explanation, from_log, listing, number, shorten, terms
 from bioviz.views.kit.words import LONGEST_DENOMINATOR
 from bioviz.views.signs import difference
@@ -130,7 +130,7 @@ class Query(Teller):
         if self.position is None:
             return "the new row"
         index = (self.model.test or self.model.train).labels.index
-        return shorten(names_of(index[[self.position]], "row")[0], 24)
+        return shorten(names_on(index[[self.position]], "row")[0], 24)
 
     def value(self, j: int) -> str:
         value = self.reasoning.values[j]
