@@ -30,3 +30,8 @@ def encode(sequence: str, alphabet: str) -> NDArray[np.uint8]:
     if sequence.isascii():
         return np.frombuffer(sequence.encode().translate(table[:256].tobytes()), np.uint8)
     return table.take(code_points(sequence), mode="clip")
+
+
+def spell_bases(codes: NDArray[np.integer]) -> str:
+    """The inverse of `encode` for DNA, with N for any other letter."""
+    return code_points(DNA + "N")[codes].tobytes().decode()

@@ -10,7 +10,6 @@ from bioviz.algorithms.suffix_tree.seeds import MOST_PLACES, Seeding, seed_and_c
 from bioviz.algorithms.suffix_tree.tree import SuffixTree
 from bioviz.algorithms.suffix_tree.ukkonen import Codes, Records
 from bioviz.core import alphabets, checks, limits, progress
-from bioviz.core.alphabets import DNA
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
@@ -49,11 +48,7 @@ class Assembly:
     def consensus(self) -> str:
         """The base that has more than half of the votes; N where none has, or the reads are too few."""
         decided = (2 * self.pile_up.max(axis=1) > self.coverage) & (self.coverage >= self.min_depth)
-        return (
-            alphabets.code_points(DNA + "N")[np.where(decided, self.pile_up.argmax(axis=1), 4)]
-            .tobytes()
-            .decode()
-        )
+        return alphabets.spell_bases(np.where(decided, self.pile_up.argmax(axis=1), 4))
 
     @cached_property
     def differences(self) -> Ints:

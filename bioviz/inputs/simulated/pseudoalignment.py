@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bioviz.core.alphabets import DNA, as_dna, encode, reverse_complement
+from bioviz.core.alphabets import DNA, as_dna, encode, reverse_complement, spell_bases
 from bioviz.core.errors import InputError
-
-_LETTERS = np.frombuffer(f"{DNA}N".encode(), np.uint8)
+from bioviz.inputs.simulated.mutation import substitute
 
 
 def simulated_isoforms(
@@ -18,10 +17,10 @@ def simulated_isoforms(
     rng = np.random.default_rng(seed)
     transcripts = {}
     for gene in range(genes):
-        parts = _LETTERS[rng.integers(0, 4, (exons, exon_length))]
+        parts = rng.integers(0, 4, (exons, exon_length))
         for isoform in range(isoforms):
             kept = rng.permutation(exons) >= (rng.integers(1, exons // 2 + 1) if isoform else 0)
-            transcripts[f"g{gene + 1}.{isoform + 1}"] = parts[kept].tobytes().decode()
+            transcripts[f"g{gene + 1}.{isoform + 1}"] = spell_bases(parts[kept])
     return transcripts
 
 
@@ -45,8 +44,8 @@ def simulated_reads(
     starts = np.flatnonzero(np.repeat(np.cumsum(sizes), sizes) - np.arange(sizes.sum()) >= length)
     bases = sliding_window_view(encode("".join(sources), DNA), length)[rng.choice(starts, count)].ravel()
     wrong = rng.choice(bases.size, rng.binomial(bases.size, error_rate), replace=False)
-    bases[wrong] = (bases[wrong] + rng.integers(1, 4, len(wrong))) % 4
-    text = _LETTERS[bases].tobytes().decode()
+    substitute(bases, wrong, rng)
+    text = spell_bases(bases)
     return [text[start : start + length] for start in range(0, len(text), length)]
 
 
@@ -56,4 +55,4 @@ def pencil_transcripts(rng: np.random.Generator) -> list[str]:
     other = (first + rng.integers(1, 4, (2, 6))) % 4
     start, end = rng.integers(4, 6), rng.integers(1, 3)
     variants = [first, np.r_[first[:start], other[0, start:]], np.r_[other[1, :end], first[end:]]]
-    return [_LETTERS[variants[place]].tobytes().decode() for place in rng.permutation(3)]
+    return [spell_bases(variants[place]) for place in rng.permutation(3)]

@@ -7,6 +7,7 @@ import numpy as np
 from bioviz.core import alphabets, checks, limits
 from bioviz.core.alphabets import DNA
 from bioviz.core.errors import InputError
+from bioviz.inputs.simulated.mutation import substitute
 
 __all__ = ["genome_with_repeat"]
 
@@ -43,14 +44,14 @@ def simulate_reads(
     random = np.random.default_rng(checks.whole(seed, "seed", 0))
 
     changed = np.sort(random.choice(known, changes, replace=False))
-    _substitute(bases, changed, random)
+    substitute(bases, changed, random)
     starts, reverse = random.integers(len(bases) - length + 1, size=count), random.random(count) < 0.5
     reads = np.lib.stride_tricks.sliding_window_view(bases, length)[starts]
     reads[reverse] = np.array([3, 2, 1, 0, 4], np.uint8)[reads[reverse, ::-1]]
-    _substitute(reads.ravel(), np.flatnonzero(random.random(reads.size, np.float32) < error), random)
-    letters = _spell(reads)
+    substitute(reads.ravel(), np.flatnonzero(random.random(reads.size, np.float32) < error), random)
+    letters = alphabets.spell_bases(reads)
     return Sequencing(
-        _spell(bases),
+        alphabets.spell_bases(bases),
         changed,
         [letters[k : k + length] for k in range(0, len(letters), length)],
         starts,
@@ -62,12 +63,4 @@ def genome_with_repeat() -> dict[str, str]:
     """3,000 random bases, of which 300 stand twice."""
     bases = np.random.default_rng(0).integers(4, size=3000)
     bases[2000:2300] = bases[700:1000]
-    return {"genome_with_repeat": _spell(bases)}
-
-
-def _substitute(bases: np.ndarray, places: checks.Ints, random: np.random.Generator) -> None:
-    bases[places] = (bases[places] + random.integers(1, 4, len(places))) % 4
-
-
-def _spell(bases: np.ndarray) -> str:
-    return alphabets.code_points(DNA + "N")[bases].tobytes().decode()
+    return {"genome_with_repeat": alphabets.spell_bases(bases)}
