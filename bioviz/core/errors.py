@@ -1,5 +1,8 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """Bad input. The message is plain text that names the offender, what is allowed, and the remedy."""
@@ -12,3 +15,12 @@ class InputError(ValueError):
     def copy(self) -> "InputError":
         """Without the traceback, which holds on to the whole input."""
         return InputError(str(self), field=self.field)
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """An InputError from inside the block is put down to this field."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error), field=field) from None

@@ -3,7 +3,7 @@
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
-from bioviz.core.errors import InputError
+from bioviz.core.errors import InputError, blaming
 from bioviz.inputs.notes import listed
 from bioviz.inputs.tables import has_row_names, numeric_rows
 
@@ -14,10 +14,8 @@ def numbers_of(table: pd.DataFrame, field: str = "") -> pd.DataFrame:
     if table.shape[1] > 1 and not has_row_names(table) and is_string_dtype(first := table.iloc[:, 0]):
         is_names = first.is_unique and not first.str.contains("/").any()
         table = table.set_index(table.columns[0]) if is_names else table
-    try:
+    with blaming(field):
         rows = numeric_rows(table)
-    except InputError as error:
-        raise InputError(str(error), field=field) from None
     if unread := table.columns.difference(rows.values.columns).tolist():
         advice = "Give each row its own name, and then only numbers."
         raise InputError(f"The column {listed(unread)} is not all numbers. {advice}", field=field)

@@ -11,6 +11,7 @@ import bioviz as bv
 from bioviz.algorithms import tsne
 from bioviz.core import limits
 from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import blaming
 from bioviz.inputs.tables import NumericRows, has_row_names, numeric_rows
 from bioviz.ui import Settings, stage
 from bioviz.views.kit import shorten
@@ -27,11 +28,9 @@ Bandwidth = tuple[str, float]  # an argument of `affinities`, and its value
 
 @stage
 def rows(s: Settings) -> NumericRows:
-    try:
+    with blaming("points"):
         limits.TSNE_POINTS.check(len(s.points))
         return numeric_rows(s.points)
-    except bv.InputError as error:
-        raise bv.InputError(str(error), field="points") from None
 
 
 @stage
@@ -155,11 +154,9 @@ def is_matched_by_name(s: Settings) -> bool:
 
 @stage
 def uploaded(s: Settings) -> pd.DataFrame:
-    try:
+    with blaming("projection"):
         y = numeric_rows(s.projection).values
         return y.reindex(rows(s).values.index) if is_matched_by_name(s) else y
-    except bv.InputError as error:
-        raise bv.InputError(str(error), field="projection") from None
 
 
 def is_moved(s: Settings) -> bool:
