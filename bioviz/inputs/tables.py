@@ -72,18 +72,6 @@ def has_row_names(table: pd.DataFrame) -> bool:
     return has_names(table.index)
 
 
-def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with its row names, if it has any, as a first column too: offer these columns as labels."""
-    if not has_row_names(table):
-        return table
-    heading = str(table.index.name or "row name")
-    while heading in table.columns:
-        heading += " (row name)"
-    both = pd.concat([table.index.to_frame(name=heading), table], axis=1).rename_axis(index=None)
-    both.attrs = table.attrs
-    return both
-
-
 @dataclass(frozen=True)
 class NumericRows:
     values: pd.DataFrame  # finite floats; the index is text, "row 1" and so on if the table had no names
@@ -93,17 +81,15 @@ class NumericRows:
     is_distance_matrix: bool
 
 
-def numeric_rows(table: pd.DataFrame, columns: Sequence[str] | None = None) -> NumericRows:
-    """The complete rows of a table's numeric columns, or of those chosen. Fractions such as 1/3 count."""
+def numeric_rows(table: pd.DataFrame) -> NumericRows:
+    """The complete rows of a table's numeric columns. Fractions such as 1/3 count."""
     notes = list(table.attrs.get("notes", []))
     table = _with_fractions_as_numbers(
         table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name))
     )
     numeric = [name for name, kind in table.dtypes.items() if is_numeric_dtype(kind)]
     text = table.columns.difference(pd.Index(numeric), sort=False)
-    if columns is not None and (unusable := pd.Index(columns).difference(pd.Index(numeric)).tolist()):
-        raise InputError(f"The table has no column of numbers called {listed(unusable)}.")
-    chosen = table[numeric if columns is None else list(columns)]
+    chosen = table[numeric]
     values = chosen.to_numpy(np.float64)
     filled = ~np.isnan(values).all(axis=0)
     if not filled.any():

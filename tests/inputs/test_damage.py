@@ -15,7 +15,7 @@ import pytest
 
 import bioviz as bv
 from bioviz.core import limits
-from bioviz.inputs.tables import numeric_rows, transposed, with_row_names
+from bioviz.inputs.tables import numeric_rows, transposed
 from tests.inputs.test_sequences import FORMATS, GENBANK
 from tests.inputs.test_tables import SPELLINGS, workbook
 
@@ -64,7 +64,7 @@ def test_damaged_sequences(seed=0):
 def test_damaged_tables(seed=0):
     for table in results(bv.read_table, [*SPELLINGS.values(), "1 2\n3 1/4", "a b\nx y"], seed):
         assert table.size
-        assert with_row_names(table).columns.is_unique
+        assert table.columns.is_unique
         with suppress(bv.InputError):
             assert np.isfinite(numeric_rows(table).values.to_numpy()).all()
             assert np.isfinite(numeric_rows(transposed(table)).values.to_numpy()).all()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import bioviz as bv
-from bioviz.inputs.tables import numeric_rows, transposed, with_row_names
+from bioviz.inputs.tables import numeric_rows, transposed
 
 CLEAN = pd.DataFrame({"s1": [1.5, -3.25, 1234.5], "s2": [2, 4, 6000]}, ["g1", "g−2", "gé"])
 CSV = "gene,s1,s2\ng1,1.5,2\ng−2,-3.25,4\ngé,1234.5,6000\n"
@@ -158,10 +158,6 @@ def test_a_first_column_of_labels_stays_a_column(text):
     assert read(text).columns.tolist() == text.split("|")[0].split()
 
 
-def test_row_names_can_be_offered_as_a_label():
-    assert with_row_names(read("tissue x|liver 1|lung 2"))["tissue"].tolist() == ["liver", "lung"]
-
-
 def test_missing_and_stray_values_are_said():
     table = read("gene,x,y,kind|a,1,2,u|b,NA,3,v|c,4,5,w|d,inf,6.o,u")
     assert "1 missing value" in notes(table)
@@ -173,12 +169,9 @@ def test_missing_and_stray_values_are_said():
     assert "“b”, “d”" in rows.notes[-1]
 
 
-def test_only_chosen_columns_set_rows_aside():
+def test_rows_without_names_keep_their_numbers():
     table = read("x,y|1,|3,4")
     assert numeric_rows(table).values.index.tolist() == ["row 2"]
-    assert numeric_rows(table, ["x"]).values.shape == (2, 1)
-    with pytest.raises(bv.InputError, match="“z”"):
-        numeric_rows(table, ["z"])
 
 
 def test_a_distance_matrix_is_noticed():
