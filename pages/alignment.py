@@ -31,6 +31,7 @@ from bioviz.ui import (
     Try,
     stage,
 )  # fmt: skip
+from bioviz.ui.snippets import arguments
 from bioviz.views import alignment as views
 from bioviz.views.kit import Figure, key
 
@@ -111,7 +112,7 @@ def snippet(s: Settings) -> str:
         a, b = f"{s.code('a')}[{s.name_a!r}]", f"{s.code(file_of_b(s))}[{s.name_b!r}]"
     return f"""a = {a}
 b = {b}
-result = bv.align(a, b, {", ".join(f"{name}={value!r}" for name, value in options(s).items())})
+result = bv.align(a, b, {arguments(options(s))})
 print(result.score, *result.aligned, sep="\\n")
 chart = bv.plot(result, step={s.step}, trace_back={s.trace_back}, decimals={s.decimals})"""
 

@@ -24,7 +24,8 @@ from bioviz.ui import (
     Try,
     stage,
 )  # fmt: skip
-from bioviz.ui.classification import Preparation, arguments, row_slider
+from bioviz.ui.classification import Preparation, row_slider
+from bioviz.ui.snippets import arguments
 from bioviz.views import logistic as views
 from bioviz.views.kit import Figure
 

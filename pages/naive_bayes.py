@@ -34,7 +34,8 @@ from bioviz.ui import (
     Try,
     stage,
 )  # fmt: skip
-from bioviz.ui.classification import Preparation, arguments, read_row, row_slider
+from bioviz.ui.classification import Preparation, read_row, row_slider
+from bioviz.ui.snippets import arguments
 from bioviz.views import naive_bayes as views
 
 

@@ -19,13 +19,9 @@ from bioviz.core import checks
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Toggle
 from bioviz.ui.settings import Settings, stage
+from bioviz.ui.snippets import arguments
 from bioviz.ui.sources import Builtin, Data, Source
 from bioviz.views.kit import count, listing, shorten
-
-
-def arguments(options: dict[str, Any]) -> str:
-    """For snippets."""
-    return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
 def is_own(s: Settings) -> bool:

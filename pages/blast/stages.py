@@ -9,6 +9,7 @@ from bioviz.algorithms.blast import exhaustive
 from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.scheme import looks_like_dna
 from bioviz.ui import Settings, stage
+from bioviz.ui.snippets import argument_lines
 from bioviz.views.blast.x_drop import with_extensions
 
 MOST_CHOICES = 150
@@ -91,7 +92,7 @@ def has_seeds(s: Settings) -> bool:
 
 
 def snippet(s: Settings) -> str:
-    arguments = "".join(f"    {name}={value!r},\n" for name, value in options(s).items() if value is not None)
+    arguments = argument_lines({name: value for name, value in options(s).items() if value is not None})
     subjects = f"{{**{s.code('database')}, **{s.code('extra')}}}" if s.extra else s.code("database")
     return f"""query = {s.code("query")}[{s.record!r}]
 database = {subjects}

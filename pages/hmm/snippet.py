@@ -3,6 +3,7 @@
 from bioviz.pages.hmm.stages import annotation, is_biological, is_hidden, model
 
 from bioviz.ui import Settings
+from bioviz.ui.snippets import argument_lines
 
 
 def snippet(s: Settings) -> str:
@@ -10,9 +11,7 @@ def snippet(s: Settings) -> str:
     given = {"states": list(m.states), "start": m.start.tolist(), "transition": m.transition.tolist()}
     if is_hidden(s):
         given |= {"alphabet": list(m.alphabet), "emission": m.emission.tolist()}
-    arguments = "".join(
-        f"    {name}={value!r},\n" for name, value in (given | {"unknown": m.unknown}).items()
-    )
+    arguments = argument_lines(given | {"unknown": m.unknown})
     sequence = f"{s.code('sequence')}[{s.record!r}]" if is_biological(s) else s.code("observations")
     opening = f"model = bv.{type(m).__name__}(\n{arguments})\nsequence = {sequence}"
     options = f"scale={s.scale!r}, position={s.position - 1}, step={s.step}, decimals={s.decimals}"
