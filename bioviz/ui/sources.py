@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import bioviz as bv
-from bioviz.core.errors import InputError
+from bioviz.core.errors import InputError, blaming
 from bioviz.inputs.tables import transposed
 from bioviz.ui.controls import Choice, Control, Multi, Toggle
 from bioviz.ui.settings import Settings, stage
@@ -72,10 +72,8 @@ class Data(Control):
         return [] if table is None else table.columns.tolist()
 
     def fit(self, value: Any, settings: Settings) -> Any:
-        try:
+        with blaming(self.key):
             return _picked(settings, self.key)
-        except InputError as error:
-            raise InputError(str(error), field=self.key) from None
 
     def describe(self, value: Any, settings: Settings) -> str:
         source = settings.stored(self.key)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.em import Abundance
+from bioviz.core.picking import largest
 from bioviz.views.em.explain import EXPECTED, THETAS, Explainer
 from bioviz.views.kit import (
     Axis,
@@ -44,7 +45,7 @@ def share_curves(
 ) -> Panel:
     """One curve for each of the most abundant isoforms."""
     history = getattr(result, f"{share}_history")
-    shown = np.sort(np.argsort(-result.read_share, kind="stable")[:_MOST_CURVES])
+    shown = largest(result.read_share, _MOST_CURVES)
     t = np.arange(len(history))
     isoform, step = np.repeat(shown, len(t)), np.tile(t, len(shown))
     colors, shapes = palette.color(range(len(shown))), palette.shape(range(len(shown)))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from bioviz.algorithms.em import Abundance, Iteration, molecule_share
+from bioviz.core.picking import largest
 from bioviz.views.kit import Explanation, count, key, listing, number, parse, terms
 
 THETAS = {"read_share": "share of reads", "molecule_share": "share of molecules"}
@@ -157,7 +158,7 @@ class Explainer:
 
     def summary(self) -> str:
         result, names = self.result, self.result.problem.isoforms
-        top = np.sort(np.argsort(-result.read_share, kind="stable")[: 3 if len(names) <= 3 else 2])
+        top = largest(result.read_share, 3 if len(names) <= 3 else 2)
 
         def of(shares: Any) -> str:
             return ", ".join(f"{names[i]} {self._n(shares[i])}" for i in top)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import Mark, segments
-from bioviz.views.kit.tree import preorder, spread
+from bioviz.views.trees.layout import preorder, spread
 
 
 @dataclass(frozen=True)
