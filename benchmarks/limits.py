@@ -117,7 +117,7 @@ def row(browser, stem: str, screenshots: Path | None = None) -> str:
     files, times, messages = make(), {}, []
     with serving() as server:
         visitor = Visitor(browser, server)
-        visitor.context.set_default_timeout(900_000)
+        visitor.context.set_default_timeout(200_000)
         visitor.open(stem, {"example": "own", **settings})
         start = time.perf_counter()
         for key, text in files.items():

@@ -22,6 +22,18 @@ WebSocket.prototype.send = function (message) {
   this.addEventListener("message", () => (window.awaitsServer = false), { once: true })
   return send.call(this, message)
 }"""
+_BUSY = """() => {
+  const find = (selector) => document.querySelector(selector), figure = find(".bioviz")
+  const busy = {
+    script: find("[data-testid=stApp]")?.dataset.testScriptState !== "notRunning",
+    page: !find("h1, [data-testid=stException]"),
+    reply: window.awaitsServer,
+    widgets: find("[data-testid=stSkeleton]"),
+    figure: figure ? figure.dataset.settled !== "true" : find(".st-key-figure"),
+    address: figure && location.search !== `?${figure.dataset.link}`,
+  }
+  return Object.keys(busy).filter((name) => busy[name])
+}"""
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -108,20 +120,15 @@ class Visitor:
     def settle(self, calm=350):
         """Wait until Python has finished, and the figure, if there is one, shows what Python sent."""
         self.page.evaluate("window.calmSince = 0")
-        self.page.wait_for_function(
-            """calm => {
-                const app = document.querySelector('[data-testid=stApp]'), figure = document.querySelector('.bioviz')
-                const isDone = app?.dataset.testScriptState === 'notRunning'
-                  && document.querySelector('h1, [data-testid=stException]')
-                  && !window.awaitsServer && !document.querySelector('[data-testid=stSkeleton]')
-                  && (!figure || location.search === `?${figure.dataset.link}`)
-                  && (figure ? figure.dataset.settled === 'true' : !document.querySelector('.st-key-figure'))
-                window.calmSince = isDone ? window.calmSince || performance.now() : 0
-                return isDone && performance.now() - window.calmSince > calm
-            }""",
-            arg=calm,
-            polling=20,
-        )
+        is_calm = f"""calm => {{
+            window.calmSince = ({_BUSY})().length ? 0 : window.calmSince || performance.now()
+            return window.calmSince && performance.now() - window.calmSince > calm
+        }}"""
+        try:
+            self.page.wait_for_function(is_calm, arg=calm, polling=20)
+        except Exception as error:
+            error.add_note(f"Still waiting for: {self.page.evaluate(_BUSY)}")
+            raise
         return self
 
     @property

@@ -19,14 +19,14 @@ const [stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
 let [host, sent, figure, loaded, panels] = [null, {}, null, null, []]
-let visit = null
+let [visit, address] = [null, null]
 let [selection, brush, reported, painting, dirty, paints] = ["", null, 0, null, false, 0]
 
 export function show(component) {
   const data = component.data
   // After a restart or a long sleep, Streamlit starts again from the address that the tab was opened with.
   if ((visit ??= data.visit) !== data.visit) return location.reload()
-  if (data.link) showAddress(data.link)
+  if (data.link) address = { page: location.pathname, query: `?${data.link}` }
   if (!data.figure) return
   host = component
   const isBack = root.parentNode !== host.parentElement
@@ -47,14 +47,11 @@ export function show(component) {
   draw()
 }
 
-// Replacing the address adds nothing to the history, so Back still leaves the page. It waits for the paint,
-// and for a held key to be let go, since browsers limit how often it may be done.
-let addressTimer = 0
-function showAddress(query) {
-  const page = location.pathname
-  clearTimeout(addressTimer)
-  addressTimer = setTimeout(() => page === location.pathname && history.replaceState(history.state, "", `?${query}`), 120)
-}
+// Replacing the address adds nothing to the history, so Back still leaves the page. It is done on a timer, since
+// browsers limit how often it may happen, and Streamlit clears it whenever it switches page.
+setInterval(() => {
+  if (address?.page === location.pathname && location.search !== address.query) history.replaceState(history.state, "", address.query)
+}, 200)
 
 export function leave(component) {
   if (root.parentNode === component.parentElement) player.run = null
