@@ -19,8 +19,14 @@ from tests.browser.driver import serving
 STUDENTS, PAUSE, SECONDS = 30, 5, 120
 
 
+def is_last(message: ForwardMsg) -> bool:
+    return (
+        message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+    )
+
+
 async def rerun(socket, stem: str, slider=None, value: float = 0):
-    """The page's sliders after one run. A traceback on the page raises."""
+    """The sliders, if the run drew them again. A traceback on the page raises."""
     request = BackMsg()
     request.rerun_script.page_name = stem
     if slider:
@@ -31,7 +37,7 @@ async def rerun(socket, stem: str, slider=None, value: float = 0):
             state.double_array_value.data.append(value)
     await socket.send(request.SerializeToString())
     sliders = []
-    while (message := ForwardMsg.FromString(await socket.recv())).WhichOneof("type") != "script_finished":
+    while not is_last(message := ForwardMsg.FromString(await socket.recv())):
         element = message.delta.new_element
         if element.HasField("exception"):
             raise RuntimeError(f"{stem} crashed")
@@ -48,7 +54,7 @@ async def student(url: str, number: int, times: list[float], seconds: float) -> 
         for _ in range(int(seconds // PAUSE)):
             slider, start = rng.choice(sliders), time.perf_counter()
             value = slider.min + slider.step * rng.randint(0, int((slider.max - slider.min) / slider.step))
-            sliders = await rerun(socket, stem, slider, round(value, 9))
+            sliders = await rerun(socket, stem, slider, round(value, 9)) or sliders
             times.append(time.perf_counter() - start)
             await asyncio.sleep(PAUSE - times[-1])
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from bioviz.ui import REAL
 from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.kit import REAL
 from tests.browser.driver import BIOVIZ, Visitor, chromium, serving
 
 EMPTY = [

@@ -9,7 +9,7 @@ import bioviz as bv
 from bioviz.algorithms.alignment import MODES, Alignment, PenaltyMap, fill, paths
 from bioviz.algorithms.scoring import GAP_FORMULAS, MATRICES
 from bioviz.core.limits import PENALTY_MAP_CELLS
-from bioviz.ui import (
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -30,7 +30,7 @@ from bioviz.ui import (
     Toggle,
     Try,
     stage,
-)  # fmt: skip
+)
 from bioviz.ui.snippets import arguments
 from bioviz.views import alignment as views
 from bioviz.views.kit import Figure, key

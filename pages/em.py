@@ -8,7 +8,7 @@ import bioviz as bv
 from bioviz.algorithms import em
 from bioviz.algorithms.em.estimate import shares
 from bioviz.inputs.examples import credit
-from bioviz.ui import (
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -25,7 +25,7 @@ from bioviz.ui import (
     Tab,
     Try,
     stage,
-)  # fmt: skip
+)
 from bioviz.views import em as views
 from bioviz.views.kit import key, listing
 

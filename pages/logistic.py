@@ -6,7 +6,8 @@ from bioviz.algorithms.classification import Design, design_matrices
 from bioviz.algorithms.logistic import LogisticFit, ascent, likelihood
 from bioviz.algorithms.logistic.likelihood import Sample
 from bioviz.inputs.simulated.logistic import promoters
-from bioviz.ui import (
+from bioviz.ui.classification import Preparation, row_slider
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -23,8 +24,7 @@ from bioviz.ui import (
     Toggle,
     Try,
     stage,
-)  # fmt: skip
-from bioviz.ui.classification import Preparation, row_slider
+)
 from bioviz.ui.snippets import arguments
 from bioviz.views import logistic as views
 from bioviz.views.kit import Figure
@@ -123,7 +123,7 @@ LESSON = Lesson(
         Example("splice", REAL, "Splice junctions", "3,186 windows of 60 nt; one class against the rest.",
                 {"table": Builtin("splice_junctions"), "positive": "donor", "rate": 2e-4, "penalty": 1.0,
                  "across": "sequence 31 = G", "up": "sequence 32 = T"}),
-        Example("leukemia", REAL, "Leukemia", "AML against ALL: 38 patients and 3,051 genes.",
+        Example("leukemia", REAL, "Leukaemia", "AML against ALL: 38 patients and 3,051 genes.",
                 LEUKEMIA | {"penalty": 10.0}),
         Example("diverging", FAILURE, "A rate that diverges", "The simulated promoters at 50 times the rate.",
                 PROMOTERS | {"rate": 5e-4, "iterations": 50}),

@@ -12,7 +12,8 @@ from bioviz.algorithms.logistic import one_vs_rest
 from bioviz.algorithms.naive_bayes import Categories, NaiveBayes, categorical, gaussian, naive_bayes
 from bioviz.algorithms.naive_bayes.model import posterior
 from bioviz.inputs.simulated.naive_bayes import pencil_problem, variants
-from bioviz.ui import (
+from bioviz.ui.classification import Preparation, read_row, row_slider
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -33,8 +34,7 @@ from bioviz.ui import (
     Toggle,
     Try,
     stage,
-)  # fmt: skip
-from bioviz.ui.classification import Preparation, read_row, row_slider
+)
 from bioviz.ui.snippets import arguments
 from bioviz.views import naive_bayes as views
 
@@ -156,7 +156,7 @@ LESSON = Lesson(
         Example("markers", SIMULATED, "Three blood markers", "Gaussian, and truly independent.", MARKERS),
         Example("splice", REAL, "Splice junctions", "3,186 windows of 60 nt; a junction follows position 30.",
                 {"table": Builtin("splice_junctions"), "tab": "evidence", "base": "2"}),
-        Example("leukemia", REAL, "Leukemia", "AML against ALL: 38 patients and 3,051 genes.",
+        Example("leukemia", REAL, "Leukaemia", "AML against ALL: 38 patients and 3,051 genes.",
                 {"table": Builtin("leukemia"), "tab": "distributions"}),
         Example("yeast", REAL, "Yeast clusters as labels", "k-means labels the genes; 30% are held out.",
                 YEAST | {"tab": "scores"}),

@@ -8,7 +8,7 @@ import bioviz as bv
 from bioviz.algorithms import pseudoalignment as pa
 from bioviz.algorithms.pseudoalignment import graph, index, kmers, lengths, mapping
 from bioviz.inputs.simulated.pseudoalignment import pencil_transcripts, simulated_reads
-from bioviz.ui import (
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -29,7 +29,7 @@ from bioviz.ui import (
     Toggle,
     Try,
     stage,
-)  # fmt: skip
+)
 from bioviz.views import pseudoalignment as views
 from bioviz.views.kit import Figure, key
 

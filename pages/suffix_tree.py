@@ -7,7 +7,7 @@ from bioviz.algorithms.suffix_tree import FATES, Assembly, SuffixTree, assembly,
 from bioviz.core.alphabets import as_dna
 from bioviz.core.limits import READS, SIMULATED_BASES
 from bioviz.inputs.simulated.suffix_tree import Sequencing, simulate_reads
-from bioviz.ui import (
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
@@ -25,7 +25,7 @@ from bioviz.ui import (
     Text,
     Try,
     stage,
-)  # fmt: skip
+)
 from bioviz.views import suffix_tree as views
 from bioviz.views.kit import Figure
 

@@ -18,7 +18,7 @@ from bioviz.pages.blast.stages import (
 
 from bioviz.algorithms.blast import compare_with_smith_waterman, gapped, search, seeds, shuffle_scores, words
 from bioviz.algorithms.blast.statistics import GAPPED, Statistics, solve_lambda
-from bioviz.ui import Choice, Code, Data, Lesson, Settings, Slider, Stops, Tab, Toggle, Try
+from bioviz.ui.kit import Choice, Code, Data, Lesson, Settings, Slider, Stops, Tab, Toggle, Try
 from bioviz.views import blast as views
 from bioviz.views.blast.explain import scoring_name
 from bioviz.views.kit import Figure

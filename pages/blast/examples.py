@@ -1,6 +1,6 @@
 """The BLAST lesson's examples."""
 
-from bioviz.ui import CLASSROOM, FAILURE, REAL, Builtin, Example
+from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, Builtin, Example
 
 QUERY = ">human_beta\nALWGKVNVDEVGGEALGR"
 PIECES = """>hedgehog_alpha

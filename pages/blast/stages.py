@@ -8,7 +8,7 @@ from bioviz.algorithms import blast
 from bioviz.algorithms.blast import exhaustive
 from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.scheme import looks_like_dna
-from bioviz.ui import Settings, stage
+from bioviz.ui.kit import Settings, stage
 from bioviz.ui.snippets import argument_lines
 from bioviz.views.blast.x_drop import with_extensions
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from bioviz.algorithms.hierarchical import LINKAGES, Hierarchy, merging, triangle
 from bioviz.algorithms.hierarchical import hierarchical as cluster
-from bioviz.ui import (
+from bioviz.ui.kit import (
     Choice,
     Code,
     Data,

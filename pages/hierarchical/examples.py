@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bioviz.ui import CLASSROOM, FAILURE, REAL, SIMULATED, Builtin, Example
+from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, SIMULATED, Builtin, Example
 
 SIX_POINTS = "point x y\nA 1 4\nB 4 5\nC 7 1\nD 3 10\nE 6 10\nF 7 8"
 _GENES = "gene t1 t2 t3 t4\na 1 2 3 5\nb 5 3 2 2\nc 1 4 4 1\nd 11 13 14 18\ne 17 14 12 11\nf 12 17 16 11"

@@ -12,7 +12,7 @@ from bioviz.core.checks import Ints
 from bioviz.core.words import count
 from bioviz.inputs.notes import listed
 from bioviz.inputs.tables import numeric_rows
-from bioviz.ui import Builtin, Settings, stage
+from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
 
 _MOST_GROUPS = 30

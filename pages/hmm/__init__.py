@@ -11,7 +11,7 @@ from bioviz.pages.hmm.stages import is_hidden
 
 from bioviz.algorithms.hmm import baum_welch, forward_backward, log_odds, paths, sweep, viterbi
 from bioviz.inputs.examples import credit
-from bioviz.ui import Action, Code, Lesson, Settings, Tab, Try
+from bioviz.ui.kit import Action, Code, Lesson, Settings, Tab, Try
 from bioviz.views import hmm as views
 from bioviz.views.hmm.track import runs
 from bioviz.views.kit import Figure

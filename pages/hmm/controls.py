@@ -4,7 +4,7 @@ from bioviz.pages.hmm import stages as run
 from bioviz.pages.hmm.examples import EMISSION, RIVAL_TRANSITION, ROLLS, TRANSITION
 from bioviz.pages.hmm.stages import is_biological, is_hidden
 
-from bioviz.ui import Choice, Data, Number, Settings, Slider, Stops, Text, Toggle
+from bioviz.ui.kit import Choice, Data, Number, Settings, Slider, Stops, Text, Toggle
 
 WINDOWED = ("viterbi", "chain", "path", "sums", "odds")
 WITH_SEQUENCE = (*WINDOWED, "posterior", "training")

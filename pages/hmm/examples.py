@@ -6,7 +6,7 @@ import numpy as np
 
 import bioviz as bv
 from bioviz.algorithms.hmm import HMM, island_models
-from bioviz.ui import CLASSROOM, FAILURE, REAL, Builtin, Example
+from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, Builtin, Example
 
 TRANSITION = "from H L\nstart 0.5 0.5\nH 0.5 0.5\nL 0.4 0.6"
 EMISSION = "state A C G T\nH 0.2 0.3 0.3 0.2\nL 0.3 0.2 0.2 0.3"

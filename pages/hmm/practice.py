@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from bioviz.pages.hmm.examples import table_text
 
-from bioviz.ui import Practice, Question, Settings
+from bioviz.ui.kit import Practice, Question, Settings
 from bioviz.views.kit import key
 
 LETTERS = 4

@@ -2,7 +2,7 @@
 
 from bioviz.pages.hmm.stages import annotation, is_biological, is_hidden, model
 
-from bioviz.ui import Settings
+from bioviz.ui.kit import Settings
 from bioviz.ui.snippets import argument_lines
 
 

@@ -20,7 +20,7 @@ from bioviz.algorithms.hmm import (
 )
 from bioviz.inputs.numbers import numbers_of
 from bioviz.inputs.sequences import AMBIGUOUS_BASES
-from bioviz.ui import Settings, stage
+from bioviz.ui.kit import Settings, stage
 from bioviz.views.hmm.window import window_width
 from bioviz.views.kit import count, listing, number
 

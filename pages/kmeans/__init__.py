@@ -25,7 +25,7 @@ from bioviz.pages.kmeans.stages import (
 from bioviz.algorithms.kmeans import lloyd, starts
 from bioviz.algorithms.scaling import scale_rows
 from bioviz.inputs.examples import credit
-from bioviz.ui import (
+from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,

@@ -15,10 +15,7 @@ from bioviz.pages.kmeans.stages import (
     search,
 )
 
-from bioviz.ui import (
-    Settings,
-    Upload,
-)
+from bioviz.ui.kit import Settings, Upload
 from bioviz.views import kmeans as views
 from bioviz.views.kit import Figure, count
 from bioviz.views.scaling import scaled_row

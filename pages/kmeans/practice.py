@@ -5,10 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bioviz.ui import (
-    Question,
-    Settings,
-)
+from bioviz.ui.kit import Question, Settings
 from bioviz.views.kit import key
 
 

@@ -12,11 +12,7 @@ from bioviz.algorithms.kmeans.result import distinct_points
 from bioviz.algorithms.scaling import Scaling, constant_rows, scale_rows
 from bioviz.inputs.numbers import numbers_of
 from bioviz.inputs.tables import numeric_rows
-from bioviz.ui import (
-    Builtin,
-    Settings,
-    stage,
-)
+from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.kit import count, listing
 from bioviz.views.scaling import divisor_note
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bioviz.algorithms import phylogeny as ph
-from bioviz.ui import (
+from bioviz.ui.kit import (
     Choice,
     Data,
     Lesson,

@@ -3,7 +3,7 @@
 from bioviz.algorithms import phylogeny as ph
 from bioviz.algorithms.hierarchical import merging
 from bioviz.algorithms.phylogeny import joining, sequences
-from bioviz.ui import Code
+from bioviz.ui.kit import Code
 
 CODE = [
     Code(

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from bioviz.inputs.simulated.phylogeny import additive_distances
-from bioviz.ui import CLASSROOM, FAILURE, REAL, Builtin, Example
+from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, Builtin, Example
 
 
 def matrix(d: Any) -> str:

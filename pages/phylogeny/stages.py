@@ -5,7 +5,7 @@ import pandas as pd
 import bioviz as bv
 from bioviz.algorithms import phylogeny as ph
 from bioviz.inputs.simulated.phylogeny import with_longer_branch
-from bioviz.ui import Settings, stage
+from bioviz.ui.kit import Settings, stage
 from bioviz.views.trees.history import chosen
 
 METHODS = {"upgma": bv.upgma, "nj": bv.neighbor_joining}

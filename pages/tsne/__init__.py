@@ -8,7 +8,7 @@ from bioviz.pages.tsne.controls import CONTROLS, FIVE_POINTS, ONE_POINT
 from bioviz.pages.tsne.source import CODE, snippet
 
 from bioviz.algorithms.tsne import Comparison
-from bioviz.ui import CLASSROOM, FAILURE, REAL, Action, Builtin, Example, Lesson, Settings, Tab, Try
+from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, Action, Builtin, Example, Lesson, Settings, Tab, Try
 from bioviz.views import tsne as views
 from bioviz.views.kit import Figure, parse
 

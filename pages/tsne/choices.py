@@ -13,7 +13,7 @@ from bioviz.core import limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import blaming
 from bioviz.inputs.tables import NumericRows, has_row_names, numeric_rows
-from bioviz.ui import Settings, stage
+from bioviz.ui.kit import Settings, stage
 from bioviz.views.kit import shorten
 from bioviz.views.tsne.scatter import plane
 

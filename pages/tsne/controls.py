@@ -5,7 +5,7 @@ from typing import Any
 from bioviz.pages.tsne import choices
 from bioviz.pages.tsne.choices import map_names, size
 
-from bioviz.ui import Builtin, Choice, Data, Number, Slider, Stops, Text, Toggle
+from bioviz.ui.kit import Builtin, Choice, Data, Number, Slider, Stops, Text, Toggle
 from bioviz.views.tsne.tables import MOST_WRITTEN
 
 FIVE_POINTS = "point x1 x2\na 0 0\nb 1 0\nc 0 2\nd 3 2\ne 3 3"

@@ -3,7 +3,7 @@
 from bioviz.pages.tsne import choices
 
 from bioviz.algorithms.tsne import descent, divergence, gaussian
-from bioviz.ui import Code, Settings
+from bioviz.ui.kit import Code, Settings
 
 CODE = [
     Code(

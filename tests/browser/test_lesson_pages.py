@@ -5,8 +5,9 @@ import io
 import pytest
 from PIL import Image
 
-from bioviz.ui import REAL, codec
+from bioviz.ui import codec
 from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.kit import REAL
 from bioviz.ui.problems import Problem
 from bioviz.ui.view import View
 from tests.browser.driver import serving

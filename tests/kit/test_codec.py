@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from bioviz import InputError
-from bioviz.ui import Settings, Upload, codec, setups
+from bioviz.ui import codec, setups
 from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.kit import Settings, Upload
 from bioviz.ui.report import Item
 from bioviz.ui.view import View
 

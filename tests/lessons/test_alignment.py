@@ -5,8 +5,8 @@ import pytest
 
 import bioviz as bv
 from bioviz.algorithms.alignment import MODES
-from bioviz.ui import Upload
 from bioviz.ui.catalog import load
+from bioviz.ui.kit import Upload
 from bioviz.ui.problems import Problem
 from bioviz.ui.view import View
 from bioviz.views import alignment as views

@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from bioviz import InputError
-from bioviz.ui import FAILURE, REAL, Choice, Number, Stops, Toggle, code_tab, codec
+from bioviz.ui import code_tab, codec
 from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.kit import FAILURE, REAL, Choice, Number, Stops, Toggle
 from bioviz.ui.lesson import holds
 from bioviz.ui.view import View
 from bioviz.views.kit.chart import altair_chart

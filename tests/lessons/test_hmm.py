@@ -8,8 +8,8 @@ import pytest
 from bioviz.pages.hmm.examples import as_settings
 
 import bioviz as bv
-from bioviz.ui import Upload
 from bioviz.ui.catalog import load
+from bioviz.ui.kit import Upload
 from bioviz.ui.lesson import holds
 from bioviz.ui.view import View
 from bioviz.views.hmm import FIGURES

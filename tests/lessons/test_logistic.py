@@ -5,7 +5,7 @@ from scipy.special import expit
 
 import bioviz as bv
 from bioviz.inputs.simulated.logistic import promoters
-from bioviz.ui import Upload
+from bioviz.ui.kit import Upload
 from bioviz.views.logistic.weights import meaning
 
 

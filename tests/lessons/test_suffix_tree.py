@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import bioviz as bv
-from bioviz.ui import Upload
 from bioviz.ui.catalog import load
+from bioviz.ui.kit import Upload
 from bioviz.ui.view import View
 from bioviz.views import suffix_tree as views
 

@@ -5,8 +5,9 @@ import pytest
 
 import bioviz as bv
 from bioviz.core import progress
-from bioviz.ui import Upload, code_tab, codec
+from bioviz.ui import code_tab, codec
 from bioviz.ui.catalog import load
+from bioviz.ui.kit import Upload
 from bioviz.ui.view import View
 from bioviz.views.kit.chart import altair_chart
 from bioviz.views.tsne import optimisation

@@ -1,0 +1,25 @@
+"""The lesson kit. A page declares its lesson with these names, and the kit does the rest."""
+
+from bioviz.ui.controls import Choice, Multi, Number, Slider, Stops, Text, Toggle
+from bioviz.ui.lesson import (
+    CLASSROOM,
+    FAILURE,
+    REAL,
+    SIMULATED,
+    Action,
+    Code,
+    Example,
+    Lesson,
+    Practice,
+    Question,
+    Tab,
+    Try,
+)
+from bioviz.ui.settings import Settings, stage
+from bioviz.ui.sources import Builtin, Data, Upload
+
+__all__ = [
+    "CLASSROOM", "FAILURE", "REAL", "SIMULATED", "Action", "Builtin", "Choice", "Code", "Data", "Example",
+    "Lesson", "Multi", "Number", "Practice", "Question", "Settings", "Slider", "Stops", "Tab", "Text", "Toggle",
+    "Try", "Upload", "stage",
+]  # fmt: skip
