@@ -72,7 +72,8 @@ async def main() -> None:
         while not room.done():
             memory.append(process.memory_info().rss / 1e6)
             await asyncio.sleep(1)
-        await room
+        if error := room.exception():
+            raise RuntimeError(server.log()[-4000:]) from error
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 4))
     print(
         f"{STUDENTS} students, {len(times)} reruns, no error: median {np.median(times) * 1000:.0f} ms, "

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
 
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Stops, Text, Toggle
@@ -47,7 +48,9 @@ def binding(
         if widget in st.session_state:
             state.change(key, convert(st.session_state[widget]))
             if state.outline is not None and key not in ("example", "tab", "practice"):
-                st.rerun(FIGURE_FRAGMENT)
+                # Streamlit raises if it has dropped the fragment. The whole page then runs, as usual.
+                with suppress(StreamlitAPIException):
+                    st.rerun(FIGURE_FRAGMENT)
 
     return {"key": widget, "on_change": changed}
 
