@@ -1,7 +1,7 @@
-"""The figure component. Python sends a packed figure; the browser plays it and reports pauses and clicks."""
+"""Our scripts as Streamlit components. Each is a module in `web` that exports `show`."""
 
 import secrets
-from collections.abc import Callable
+import time
 from functools import cache
 from typing import Any
 
@@ -9,27 +9,24 @@ import streamlit as st
 
 _LOADER = """
 export default function (component) {
-  const figure = import(new URL("bioviz/figure.js", document.baseURI))
-  figure.then((module) => module.show(component))
-  return () => figure.then((module) => module.leave(component))
+  const script = import(new URL("bioviz/%s.js", document.baseURI))
+  script.then((module) => module.show(component))
+  return () => script.then((module) => module.leave?.(component))
 }
 """
 
 
 @cache
-def _component() -> Any:
-    return st.components.v2.component("bioviz_figure", js=_LOADER, isolate_styles=False)
+def script(name: str) -> Any:
+    return st.components.v2.component(f"bioviz_{name}", js=_LOADER % name, isolate_styles=False)
 
 
-def mount(data: dict[str, Any], on_report: Callable[[dict[str, Any]], None] | None = None) -> None:
-    """A page has one figure that reports. Interim figures come and go without a key."""
-    data = data | {"visit": st.session_state.setdefault("visit", secrets.token_hex(8))}
-    if on_report is None:
-        _component()(data=data)
-        return
+def heard() -> int:
+    """How many of the user's changes to sliders and figures have reached Python."""
+    return st.session_state.get("heard", 0)
 
-    def reported() -> None:
-        if report := st.session_state["figure"].get("report"):
-            on_report(report)
 
-    _component()(key="figure", data=data, on_report_change=reported)
+def mount(data: dict[str, Any], key: str | None = None) -> None:
+    """The figure, or only the address. Interim figures come and go without a key."""
+    visit = st.session_state.setdefault("visit", secrets.token_hex(8))
+    script("figure")(key=key, data=data | {"visit": visit, "heard": heard(), "time": time.monotonic()})

@@ -1,6 +1,5 @@
 """The open tab's figure, with its explanation, notes and listed tables."""
 
-import time
 from typing import Any
 
 import streamlit as st
@@ -20,10 +19,10 @@ _MOST_LISTED = 2000
 def show(state: LessonState, view: View, listener: Waiting) -> None:
     """Shows an InputError in the figure's place, and raises it again."""
     place = _Place()
-    if interim := view.lesson.tab(view.settings).interim:
-        listener.draw_interim = lambda so_far: place.interim(pack(interim(view.settings, so_far)))
+    if view.lesson.tab(view.settings).interim:
+        listener.draw_interim = lambda so_far: place.interim(interim_data(view, so_far))
     try:
-        data = _figure_data(state, view)
+        data = figure_data(state, view)
     except InputError as error:
         place.final().error(literal(error), icon=":material/error:")
         component.mount({"link": view.link()[0]})
@@ -31,7 +30,7 @@ def show(state: LessonState, view: View, listener: Waiting) -> None:
     finally:
         listener.draw_interim = None
     with place.final():
-        component.mount(data, state.point)
+        component.mount(data, "figure")
     for sheet in view.figure.sheets:
         if sheet.shown:
             _list(sheet, view)
@@ -44,16 +43,16 @@ class _Place:
         self._box = st.container()
         self._slot: Any = None
 
-    def interim(self, packed: str) -> None:
+    def interim(self, data: dict[str, Any]) -> None:
         self._slot = self._slot or self._box.empty()
         with self._slot:
-            component.mount({"figure": packed, "interim": time.monotonic()})
+            component.mount(data)
 
     def final(self) -> Any:
         return self._slot or self._box
 
 
-def _figure_data(state: LessonState, view: View) -> dict[str, Any]:
+def figure_data(state: LessonState, view: View) -> dict[str, Any]:
     key, explanation = view.figure.explained(view.values["select"], view.frame)
     data: dict[str, Any] = {
         "figure": view.packed(),
@@ -69,6 +68,11 @@ def _figure_data(state: LessonState, view: View) -> dict[str, Any]:
         lines = explanation.lines(view.values["decimals"])
         data |= {"lit": list(explanation.inputs), "explanation": lines, "remark": explanation.note}
     return data
+
+
+def interim_data(view: View, unfinished: Any) -> dict[str, Any]:
+    draw = view.lesson.tab(view.settings).interim
+    return {"figure": pack(draw(view.settings, unfinished)), "interim": True} if draw else {}
 
 
 def _list(sheet: Sheet, view: View) -> None:

@@ -1,6 +1,6 @@
 """A lesson's page: controls at the side, then tabs, the figure and the guidance.
 
-Most controls change only the figure. They rerun it alone, as a fragment, which halves a slider's delay.
+Most controls change only the figure. They rerun it alone, as a fragment.
 """
 
 from typing import Any
@@ -8,14 +8,14 @@ from typing import Any
 import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.ui import code_tab, component, data_tab, figure_area, practice, sidebar, toolbar
+from bioviz.ui import code_tab, component, data_tab, figure_area, messenger, practice, sidebar, toolbar
 from bioviz.ui.catalog import CATALOG
 from bioviz.ui.lesson import KIT_TABS
 from bioviz.ui.markup import literal
 from bioviz.ui.state import LessonState, open_link, state_of
 from bioviz.ui.view import View
 from bioviz.ui.waiting import waiting
-from bioviz.ui.widgets import FIGURE_FRAGMENT, binding
+from bioviz.ui.widgets import binding
 
 
 def show(stem: str, link: dict[str, str]) -> None:
@@ -25,6 +25,8 @@ def show(stem: str, link: dict[str, str]) -> None:
             link.clear()
         state = state_of(stem)
         state.outline, state.fault = None, None
+        messenger.hear(state)
+        messenger.mount(state)
         view = state.view
         is_practising = bool(view.values.get("practice"))
         beside = {} if is_practising else sidebar.show(state, view)
@@ -50,8 +52,9 @@ def show(stem: str, link: dict[str, str]) -> None:
             state.outline = _outline(state, view)
 
 
-@st.fragment(key=FIGURE_FRAGMENT)
+@st.fragment(key=messenger.FIGURE_FRAGMENT)
 def _figure(state: LessonState) -> None:
+    messenger.hear(state)
     view = state.view
     with waiting() as listener:
         try:

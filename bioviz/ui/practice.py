@@ -51,7 +51,7 @@ def show(state: LessonState, view: View) -> None:
     problem = Problem(state.stem, view.values["practice"])
     attempt = st.session_state.setdefault("attempts", {}).setdefault(problem, Attempt())
     _sidebar(state, view)
-    component.mount({"link": view.link()[0], "still": True, **_figure(problem, attempt)}, lambda _: None)
+    component.mount({"link": view.link()[0], "still": True, **_figure(problem, attempt)}, "figure")
     question, given = st.columns(2, gap="medium")
     given.code(problem.statement, language=None, wrap_lines=True)
     with question.container(border=True):

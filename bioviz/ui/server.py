@@ -1,4 +1,4 @@
-"""The app, with the routes that serve its scripts and pictures. Nothing comes from another host."""
+"""The app, with the routes that serve its scripts, pictures and previews. Nothing comes from another host."""
 
 import os
 from contextlib import suppress
@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from starlette.concurrency import run_in_threadpool
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,8 +15,10 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from bioviz.core.limits import FILE_BYTES
+from bioviz.ui.catalog import late_import
 
 _HERE = Path(__file__).parent
+_LONGEST_REQUEST = 100_000  # bytes
 
 
 @cache
@@ -39,6 +42,13 @@ def _vega(_: Request) -> Response:
     return Response(vega_bundle(), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
 
 
+async def _preview(request: Request) -> Response:
+    token, body = request.headers.get("Bioviz-Token", ""), await request.body()
+    answer = await run_in_threadpool(lambda: late_import("bioviz.ui.preview").answer(token, body))
+    # Compressing a figure would take longer than sending it.
+    return Response(answer, media_type="application/json", headers={"Content-Encoding": "identity"})
+
+
 class _Scripts(StaticFiles):
     """Checked on every visit, so that a browser never runs an old script on a new release."""
 
@@ -53,6 +63,7 @@ def routes() -> list[BaseRoute]:
     MultiPartParser.spool_max_size = FILE_BYTES.most
     return [
         Route("/bioviz/vega.js", _vega),
+        Route("/bioviz/preview", _preview, methods=["POST"], max_body_size=_LONGEST_REQUEST),
         Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
         Mount("/bioviz", _Scripts(directory=_HERE / "web")),
     ]

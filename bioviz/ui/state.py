@@ -1,8 +1,10 @@
 """What one visitor has set, lesson by lesson. Widgets forget their values on leaving a page, so we keep them."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
@@ -20,6 +22,16 @@ _UNDO_DEPTH, _UNDO_BYTES = 10, 100_000_000
 
 
 @dataclass
+class Handle:
+    """A slider on the page."""
+
+    key: str
+    widget: str
+    value: float  # the last that Python heard from it
+    value_at: Callable[[float], float]  # a position in the browser
+
+
+@dataclass
 class LessonState:
     stem: str
     values: Values
@@ -32,6 +44,8 @@ class LessonState:
     step_epoch: int = 0
     fault: InputError | None = None  # what stands in the figure's place
     outline: object = None  # what surrounds the figure, once a whole page with one has been drawn
+    handles: dict[str, Handle] = field(default_factory=dict)
+    token: str = field(default_factory=secrets.token_hex)  # lets this visitor's browser ask for previews
 
     @property
     def view(self) -> View:
@@ -83,7 +97,7 @@ class LessonState:
         old = self.others.pop(values["example"], None)
         if old and self._holds_entries(old, values):
             self.replaced = [*self.replaced[-_UNDO_DEPTH + 1 :], old]
-            while len(self.replaced) > 1 and sum(map(_uploaded_bytes, self.replaced)) > _UNDO_BYTES:
+            while len(self.replaced) > 1 and sum(map(uploaded_bytes, self.replaced)) > _UNDO_BYTES:
                 del self.replaced[0]
         self._show(values)
 
@@ -103,12 +117,12 @@ class LessonState:
         return any(old[key] not in (given[key], new[key]) for key in entered)
 
     def _show(self, values: Values) -> None:
-        self.values, self.problems = values, []
+        self.values, self.problems, self.handles = values, [], {}
         self.epoch += 1
         self.step_epoch += 1
 
 
-def _uploaded_bytes(values: Values) -> int:
+def uploaded_bytes(values: Values) -> int:
     return sum(len(value.content) for value in values.values() if isinstance(value, Upload))
 
 
@@ -135,9 +149,13 @@ def lessons() -> dict[str, LessonState]:
     return st.session_state.setdefault("lessons", {})
 
 
+by_token: WeakValueDictionary[str, LessonState] = WeakValueDictionary()
+
+
 def state_of(stem: str) -> LessonState:
     if stem not in lessons():
-        lessons()[stem] = LessonState(stem, load(stem).values())
+        state = LessonState(stem, load(stem).values())
+        lessons()[stem] = by_token[state.token] = state
     return lessons()[stem]
 
 

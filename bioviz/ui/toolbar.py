@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from bioviz.ui import practice, sharing
+from bioviz.ui import messenger, practice, sharing
 from bioviz.ui.markup import literal, slug
 from bioviz.ui.report import MOST_ITEMS, Item
 from bioviz.ui.state import LessonState, report
@@ -16,6 +16,7 @@ from bioviz.views.kit.tables import csv_file, latex_table
 
 def show(state: LessonState, view: View, drawn: bool) -> None:
     def pin() -> None:
+        messenger.hear(state)
         state.pinned = None if state.pinned else state.values
 
     is_practising = bool(view.values.get("practice"))

@@ -5,16 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from streamlit.errors import StreamlitAPIException
 
 from bioviz.core.errors import InputError
+from bioviz.ui import messenger
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Stops, Text, Toggle
 from bioviz.ui.markup import literal
 from bioviz.ui.settings import Settings
 from bioviz.ui.sources import Data, Source, Upload
-from bioviz.ui.state import LessonState
+from bioviz.ui.state import Handle, LessonState
 
-FIGURE_FRAGMENT = "figure_area"
 LONGEST_EDITABLE = 200_000  # characters; a browser's text box crawls past this
 _RADIO_LETTERS = 36
 
@@ -41,18 +40,22 @@ def shape(control: Control, settings: Settings) -> object:
 def binding(
     state: LessonState, key: str, shape: object = "", convert: Callable[[Any], Any] = lambda v: v
 ) -> Any:
-    """A widget's key and callback. A new epoch or `shape` makes a new widget, which starts from our value."""
-    widget = f"{state.stem}-{key}-{state.epoch}-{hash(str(shape)) % 10**8}"
+    """A widget's key and callback."""
+    widget = _widget_key(state, key, shape)
 
     def changed() -> None:
         if widget in st.session_state:
+            messenger.hear(state)
             state.change(key, convert(st.session_state[widget]))
-            if state.outline is not None and key not in ("example", "tab", "practice"):
-                # Streamlit raises if it has dropped the fragment. The whole page then runs, as usual.
-                with suppress(StreamlitAPIException):
-                    st.rerun(FIGURE_FRAGMENT)
+            if key not in ("example", "tab", "practice"):
+                messenger.rerun_figure(state)
 
     return {"key": widget, "on_change": changed}
+
+
+def _widget_key(state: LessonState, key: str, shape: object) -> str:
+    """A new epoch or `shape` makes a new widget, which starts from our value."""
+    return f"{state.stem}-{key}-{state.epoch}-{hash(str(shape)) % 10**8}"
 
 
 def _draw(control: Control, state: LessonState, settings: Settings) -> None:
@@ -61,18 +64,22 @@ def _draw(control: Control, state: LessonState, settings: Settings) -> None:
         return source_box(control, state)
     value = settings[key]
     match control:
-        case Slider() | Number():
+        case Slider():
             low, high = control.bounds(settings)
-            widget: Any = st.slider if isinstance(control, Slider) else st.number_input
-            step, shown = type(low)(control.step), "%d" if isinstance(low, int) else "%g"
-            bound = binding(state, key, (low, high))
-            widget(label, low, max(high, low + step) if low == high else high, value, step, shown, help=tip,
-                   disabled=low == high, **bound)  # fmt: skip
+            widget = _widget_key(state, key, (low, high))
+            value = st.slider(label, **_range(control, settings), key=widget, on_change="ignore")
+            state.handles[key] = Handle(key, widget, value, lambda at: type(low)(max(low, min(high, at))))
+        case Number():
+            st.number_input(
+                label, **_range(control, settings), **binding(state, key, shape(control, settings))
+            )
         case Stops():
             stops = control.stops(value, settings)
+            widget = _widget_key(state, key, stops)
             padded = stops if len(stops) > 1 else [*stops, stops[0] + 1]
-            st.select_slider(label, padded, value, lambda stop: f"{stop:,.6g}", help=tip,
-                             disabled=len(stops) < 2, **binding(state, key, stops))  # fmt: skip
+            value = st.select_slider(label, padded, value, lambda stop: f"{stop:,.6g}", widget, tip, "ignore",
+                                     disabled=len(stops) < 2)  # fmt: skip
+            state.handles[key] = Handle(key, widget, value, lambda at: stops[int(at)])
         case Toggle():
             st.toggle(label, value, help=tip, **binding(state, key))
         case Text(lines=1):
@@ -100,6 +107,21 @@ def _draw(control: Control, state: LessonState, settings: Settings) -> None:
             st.multiselect(label, labels, list(value), labels.__getitem__, help=tip,
                            placeholder=control.placeholder, **binding(state, key, labels, tuple))  # fmt: skip
     return None
+
+
+def _range(control: Number, settings: Settings) -> dict[str, Any]:
+    """Streamlit refuses a range of one value, so that is widened and disabled."""
+    low, high = control.bounds(settings)
+    step = type(low)(control.step)
+    return {
+        "min_value": low,
+        "max_value": high if high > low else low + step,
+        "value": settings[control.key],
+        "step": step,
+        "format": "%d" if isinstance(low, int) else "%g",
+        "help": control.help,
+        "disabled": low == high,
+    }
 
 
 def source_box(control: Data, state: LessonState, most_lines: int = 7) -> None:

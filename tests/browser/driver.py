@@ -28,6 +28,7 @@ _BUSY = """() => {
     script: find("[data-testid=stApp]")?.dataset.testScriptState !== "notRunning",
     page: !find("h1, [data-testid=stException]"),
     reply: window.awaitsServer,
+    news: find(".st-key-messenger") && document.body.dataset.pending,
     widgets: find("[data-testid=stSkeleton]"),
     figure: figure ? figure.dataset.settled !== "true" : find(".st-key-figure"),
     address: figure && location.search !== `?${figure.dataset.link}`,

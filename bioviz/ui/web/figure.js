@@ -1,4 +1,5 @@
 // The figure on a lesson's page. There is one, and it moves from tab to tab, so its compiled views live on.
+import * as messenger from "./messenger.js"
 import { Panel } from "./panel.js"
 import { Player } from "./player.js"
 
@@ -18,32 +19,32 @@ root.innerHTML = `
 const [stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
-const hosts = new Map() // while tabs change, Streamlit has two places for the figure
-let [host, sent, figure, loaded, panels] = [null, {}, null, null, []]
-let [visit, address] = [null, null]
-let [selection, brush, reported, painting, dirty, paints] = ["", null, 0, null, false, 0]
+let [sent, figure, loaded, panels] = [{}, null, null, []]
+let [visit, newest, address] = [null, -Infinity, null]
+let [selection, brush, painting, dirty, paints] = ["", null, null, false, 0]
 
-// Streamlit also calls again with old data: on a change of theme, and for a place that is about to go.
-const lastData = new WeakMap()
-export function show(component) {
-  const text = JSON.stringify(component.data)
-  const isRepeat = lastData.get(component.parentElement) === text
-  lastData.set(component.parentElement, text)
-  if (!isRepeat) take(component)
-  else if (root.parentNode === component.parentElement) (host = component), draw()
-}
-
-function take(component) {
-  const data = component.data
+export function show({ data, parentElement }) {
   // After a restart or a long sleep, Streamlit starts again from the address that the tab was opened with.
   if ((visit ??= data.visit) !== data.visit) return location.reload()
-  if (data.link) address = { page: location.pathname, query: `?${data.link}` }
-  hosts.delete(component.parentElement)
-  if (!data.figure) return root.parentNode === component.parentElement && root.remove()
-  hosts.set(component.parentElement, component)
-  host = component
-  const isBack = root.parentNode !== host.parentElement
-  if (isBack) host.parentElement.append(root)
+  // While tabs change, Streamlit has two places for the figure, and may call again for the one that is going.
+  if (data.time < newest) return
+  const isInPlace = root.parentNode === parentElement
+  const isOld = !messenger.confirms(data.heard) || data.time === newest
+  newest = data.time
+  if (!data.figure) return root.remove(), keepAddress(data.link)
+  if (isInPlace && isOld) return draw() // the theme may have changed
+  if (!isInPlace) parentElement.append(root)
+  take(data, !isInPlace)
+}
+
+export function leave({ parentElement }) {
+  if (root.parentNode === parentElement) player.run = null
+}
+
+messenger.onPreview((data) => root.isConnected && take(data, false))
+
+function take(data, isBack) {
+  keepAddress(data.link)
   const isNew = data.figure !== sent.figure
   if (isNew) figure = JSON.parse(data.figure)
   player.load(data.interim || data.still ? [] : figure.numbers)
@@ -55,42 +56,24 @@ function take(component) {
     brush = data.brush
   } else if (isNew && !player.run) player.frame = data.frame
   sent = data
-  // A slider can overtake a report, and then it is lost.
-  if (isNew && selection !== data.selection) report()
-  draw()
+  return draw()
+}
+
+function keepAddress(link) {
+  if (link) address = { page: location.pathname, query: `?${link}` }
 }
 
 // Replacing the address adds nothing to the history, so Back still leaves the page. It is done on a timer, since
 // browsers limit how often it may happen, and Streamlit clears it whenever it switches page.
 setInterval(() => {
-  // A figure on screen has the last word, over a message that it has just replaced.
-  if (address && root.isConnected && sent.link) address.query = `?${sent.link}`
   if (address?.page === location.pathname && location.search !== address.query) history.replaceState(history.state, "", address.query)
 }, 200)
-
-// Mends what a change of tab can leave behind: the figure in the place that went away, or on a step that
-// Python never heard of.
-let lastSeen = { paints: 0, since: 0, isReported: false }
-setInterval(() => {
-  for (const place of hosts.keys()) if (!place.isConnected) hosts.delete(place)
-  if (!root.isConnected && hosts.size) return take([...hosts.values()].at(-1))
-  if (lastSeen.paints !== paints) lastSeen = { paints, since: performance.now(), isReported: false }
-  const isAdrift = root.isConnected && root.dataset.settled === "false" && !player.run && !painting
-  if (isAdrift && !lastSeen.isReported && performance.now() - lastSeen.since > 2000) {
-    lastSeen.isReported = true
-    report()
-  }
-}, 200)
-
-export function leave(component) {
-  if (root.parentNode === component.parentElement) player.run = null
-}
 
 function report() {
   if (!sent.owner) return
   const followsTheEnd = !figure.numbers.length || (figure.opensOnLast && player.frame === player.last)
   const step = followsTheEnd ? "" : String(figure.numbers[player.frame])
-  host.setTriggerValue("report", { owner: sent.owner, step, select: selection, brush: brush?.join() ?? "", count: ++reported })
+  messenger.report({ owner: sent.owner, step, select: selection, brush: brush?.join() ?? "" })
 }
 
 // Paints run one after another, and each shows the latest state.

@@ -90,7 +90,7 @@ class Figure:
     def shows(self, key: str, frame: int) -> bool:
         for panel in self.panels:
             for mark in (mark for mark in panel.marks if "key" in mark.channels):
-                still = mark.at(panel.own_frame(frame)).channels
+                still = mark.at(panel.own_frame(frame), ("key", "rows", "columns")).channels
                 if _within_image(key, still) if mark.kind == "image" else key in still["key"]:
                     return True
         return False

@@ -4,7 +4,9 @@ Every argument is a channel: one value for all rows, one per row, or an array of
 Sizes and offsets are in pixels. A row with a missing or infinite position is not drawn.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
@@ -29,18 +31,18 @@ class Mark:
     kind: str
     channels: dict[str, NDArray[Any]]
 
-    @property
+    @cached_property
     def rows(self) -> int:
-        shapes = [values.shape[-1:] for values in self.channels.values()]
-        return np.broadcast_shapes((1,), *shapes)[0]
+        return np.broadcast_shapes((1,), *{values.shape[-1:] for values in self.channels.values()})[0]
 
-    def at(self, frame: int) -> "Mark":
-        """The rows that one frame shows."""
+    def at(self, frame: int, only: Collection[str] = ()) -> "Mark":
+        """The rows that one frame shows, with every channel or `only` some."""
         still = {
             name: np.broadcast_to(
                 values[min(frame, len(values) - 1)] if values.ndim == 2 else values, self.rows
             )
             for name, values in self.channels.items()
+            if not only or name in (*only, "since", "until")
         }
         shown = (
             np.full(self.rows, True) & (still.pop("since", 0) <= frame) & (frame < still.pop("until", np.inf))

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+
+from bioviz.core import progress
+from bioviz.ui import preview
+from bioviz.ui.catalog import load
+from bioviz.ui.figure_area import figure_data
+from bioviz.ui.sources import Upload
+from bioviz.ui.state import Handle, LessonState, by_token
+
+STOPS = [1, 7, 100]
+
+
+@pytest.fixture
+def state():
+    handle = Handle("iterations", "slider", 100, lambda at: STOPS[int(at)])
+    state = LessonState("em", load("em").values(), outline="drawn", handles={"iterations": handle})
+    by_token[state.token] = state
+    return state
+
+
+def ask(token, position=1, point=None):
+    return json.loads(
+        preview.answer(token, json.dumps({"sliders": {"slider": position}, "point": point}).encode())
+    )
+
+
+def test_a_preview_is_what_the_rerun_will_send_and_changes_nothing(state):
+    answer = ask(state.token)
+    assert (state.values, state.step_epoch) == (load("em").values(), 0)
+    state.change("iterations", 7)
+    assert answer == json.loads(json.dumps(figure_data(state, state.view)))
+
+
+def test_a_step_that_no_rerun_has_heard_of_is_kept(state):
+    answer = ask(state.token, 2, {"owner": state.owner, "step": "3", "select": "", "brush": ""})
+    assert answer["frame"] == state.view.figure.frame(3) != state.view.frame
+
+
+def test_only_the_visitors_own_token_gets_a_figure(state):
+    assert ask(state.token) and ask("") == ask(state.token[::-1]) == {}
+
+
+@pytest.mark.parametrize("position", [9, "x", None, [1], float("nan"), float("inf")])
+def test_a_position_that_the_slider_lacks_gets_no_figure(state, position):
+    assert ask(state.token, position) == {}
+
+
+@pytest.mark.parametrize("request_body", [b"", b"[]", b"{}", b"\xff", b"[" * 50_000])
+def test_a_broken_request_gets_no_figure(state, request_body):
+    assert preview.answer(state.token, request_body) == "{}"
+
+
+def test_errors_and_large_uploads_are_left_to_the_rerun(state):
+    state.change("compatibility", "read A B\nr1 1 7")
+    assert ask(state.token) == {}
+    for rows, is_previewed in ((10, True), (300_000, False)):
+        table = b"read\tA\tB\n" + b"".join(b"r%d\t1\t%d\n" % (row, row % 2) for row in range(rows))
+        state.change("compatibility", Upload("reads.tsv", table))
+        assert bool(ask(state.token)) == is_previewed
+
+
+@pytest.mark.parametrize(("steps", "is_previewed"), [(30, True), (3000, False)])
+def test_long_work_is_given_up_early(state, monkeypatch, steps, is_previewed):
+    clock = [0.0]
+
+    def work(*_):
+        for step in range(steps):
+            clock[0] += 0.01
+            progress.report("Working", step + 1, steps)
+        return {"figure": "done"}
+
+    monkeypatch.setattr(preview, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(preview, "figure_data", work)
+    assert bool(ask(state.token)) == is_previewed
+    assert is_previewed or clock[0] < 0.15
