@@ -211,7 +211,7 @@ LESSON = Lesson(
         Code(
             "Placing reads",
             [r"d \text{ mismatches},\ d + 1 \text{ pieces} \Rightarrow \text{one is exact}"],
-            [seeds.seed_and_check, assembly.choose],
+            [seeds.seed_and_check, seeds.check, assembly.choose],
         ),
     ],
     snippet=snippet,

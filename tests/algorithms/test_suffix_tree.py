@@ -7,6 +7,7 @@ import pytest
 
 import bioviz as bv
 from bioviz.algorithms.suffix_tree import FATES, assemble, ukkonen
+from bioviz.algorithms.suffix_tree.assembly import PIECES_PER_BATCH
 from bioviz.core.alphabets import reverse_complement
 from bioviz.inputs.simulated.suffix_tree import simulate_reads
 
@@ -167,6 +168,17 @@ def test_each_reason_for_failing_is_told_apart():
     assert result.seeding(2).mismatches.tolist() == [3]
 
 
+def test_reads_are_placed_alike_in_every_batch_and_each_place_is_listed_once(phage):
+    reads = ["ß", *simulate_reads(phage.text, length=18, coverage=2, error=0.03).reads]
+    result, backwards = assemble(phage, reads), assemble(phage, reads[::-1])
+    assert len(reads) > PIECES_PER_BATCH
+    assert (result.placements == backwards.placements[::-1]).all()
+    assert (result.pile_up == backwards.pile_up).all()
+    for seeding in map(result.seeding, range(1, 30)):
+        places = list(zip(seeding.strand.tolist(), seeding.start.tolist(), strict=True))
+        assert places and places == sorted(set(places))
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -178,6 +190,7 @@ def test_each_reason_for_failing_is_told_apart():
         (lambda: bv.SuffixTree("A").longest_common_substring(), "second text"),
         (lambda: assemble("MEEP", ["A"]), "must be DNA"),
         (lambda: assemble("ACGT", []), "at least one read"),
+        (lambda: assemble("ACGT", ["AC", 7]), "sequences of letters"),
         (lambda: simulate_reads("ACGT", changes=0, length=5), "length must be"),
     ],
 )

@@ -12,11 +12,12 @@ from bioviz.algorithms.pseudoalignment import lengths
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, Walk, join_pairs, map_reads, steps_of
+from bioviz.algorithms.reads import names_of, sequences_of
 from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
-from bioviz.core.strings import NamedStrings, Strings, packed
+from bioviz.core.strings import Strings, packed
 
 Reads = Iterable[str] | Mapping[str, str]
 
@@ -124,12 +125,6 @@ def pseudoalign(
     return Pseudoalignment(index, reads, mates, names, *map_reads(index, reads, mates))
 
 
-def names_of(reads: Reads) -> Sequence[str] | None:
-    if isinstance(reads, NamedStrings):
-        return reads.names
-    return list(reads) if isinstance(reads, Mapping) else None
-
-
 def checked_pairs(reads: Any, mates: Any) -> tuple[Strings, Strings | None]:
     reads = checked_reads(reads, "reads")
     mates = None if mates is None else checked_reads(mates, "mates")
@@ -142,18 +137,6 @@ def checked_pairs(reads: Any, mates: Any) -> tuple[Strings, Strings | None]:
 
 
 def checked_reads(reads: Any, field: str) -> Strings:
-    sequences = reads.strings if isinstance(reads, NamedStrings) else packed(listed_reads(reads, field))
+    sequences = sequences_of(reads, field)
     limits.READ_LETTERS.check(int(sequences.lengths.max(initial=0)), field)
-    return sequences
-
-
-def listed_reads(reads: Any, field: str) -> list[str]:
-    if isinstance(reads, pd.DataFrame):
-        reads = reads.to_numpy().squeeze(axis=1) if reads.shape[1] == 1 else None
-    if isinstance(reads, str) or not isinstance(reads, Iterable):
-        reads = [reads]
-    sequences = list(reads.values() if isinstance(reads, Mapping) else reads)
-    limits.READS.check(len(sequences), field)
-    if not all(issubclass(kind, str) for kind in set(map(type, sequences))):
-        raise InputError(f"The {field} must be sequences of letters, such as ACGT.", field=field)
     return sequences

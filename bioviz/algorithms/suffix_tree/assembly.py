@@ -1,31 +1,34 @@
 """Assembly against a reference: place the reads through the tree, pile them up, and take a vote."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from bioviz.algorithms.reads import names_of, sequences_of
 from bioviz.algorithms.suffix_tree.seeds import MOST_PLACES, Seeding, seed_and_check
 from bioviz.algorithms.suffix_tree.tree import SuffixTree
 from bioviz.algorithms.suffix_tree.ukkonen import Codes, Records
-from bioviz.core import alphabets, checks, limits, progress
+from bioviz.core import alphabets, checks, progress
 from bioviz.core.checks import Ints
-from bioviz.core.compiled import kernel
+from bioviz.core.compiled import THREADS, in_threads, kernel
 from bioviz.core.errors import InputError
+from bioviz.core.strings import Strings, packed
 
 FATES = ("placed", "ambiguous", "too repetitive", "too many mismatches", "too short", "no usable seed")
 PLACED, AMBIGUOUS = 0, 1
 # `start` and `reverse` describe the first of the `places` that tie for the fewest mismatches.
 PLACEMENT = np.dtype([(name, np.int32) for name in ("fate", "start", "reverse", "mismatches", "places")])
-PIECES_PER_BATCH = 3000
+PIECES_PER_BATCH = 5000
+UNTRIED = 1 << 62  # the mismatches of a read that no piece could place
 
 
 @dataclass(frozen=True, eq=False)
 class Assembly:
     tree: SuffixTree
-    names: list[str] | None
-    reads: list[str]
+    names: Sequence[str] | None
+    reads: Strings
     max_mismatches: int
     min_depth: int
     placements: Records
@@ -38,17 +41,19 @@ class Assembly:
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.fromiter(map(len, self.reads), np.int32, len(self.reads))
+        return self.reads.lengths
 
     @cached_property
     def coverage(self) -> Ints:
-        return self.pile_up.sum(axis=1, dtype=np.int32)
+        return self.pile_up @ np.ones(4, np.int32)
 
     @cached_property
     def consensus(self) -> str:
         """The base that has more than half of the votes; N where none has, or the reads are too few."""
-        decided = (2 * self.pile_up.max(axis=1) > self.coverage) & (self.coverage >= self.min_depth)
-        return alphabets.spell_bases(np.where(decided, self.pile_up.argmax(axis=1), 4))
+        called = np.full(len(self.pile_up), 4, np.uint8)
+        for base, votes in enumerate(self.pile_up.T):
+            called[(2 * votes > self.coverage) & (self.coverage >= self.min_depth)] = base
+        return alphabets.spell_bases(called)
 
     @cached_property
     def differences(self) -> Ints:
@@ -70,7 +75,7 @@ class Assembly:
 
     def seeding(self, read: int) -> Seeding:
         """One read's pieces and candidates (too many to keep for all), by the code that placed it."""
-        return seed_and_check(self.tree, [self.reads[read]], self.max_mismatches + 1)
+        return seed_and_check(self.tree, packed([self.reads[read]]), self.max_mismatches + 1).distinct()
 
 
 def assemble(
@@ -84,56 +89,59 @@ def assemble(
     max_mismatches = checks.whole(max_mismatches, "max_mismatches", 0, 20)
     min_depth = checks.whole(min_depth, "min_depth", 1)
     tree = _dna_tree(reference)
-    names, sequences = _listed(reads)
+    names, sequences = names_of(reads), sequences_of(reads, "reads")
+    if not sequences:
+        raise InputError("Give at least one read.", field="reads")
     placements = np.zeros(len(sequences), PLACEMENT)
     pile_up, ambiguous = np.zeros((len(tree.text), 4), np.int32), np.zeros(len(tree.text), np.int32)
-    size = PIECES_PER_BATCH // (max_mismatches + 1)
-    for done in range(0, len(sequences), size):
-        progress.report("Placing the reads", done, len(sequences))
-        seeding = seed_and_check(tree, sequences[done : done + size], max_mismatches + 1)
-        placed = placements[done : done + size]
+
+    def place(batch: slice) -> tuple[Codes, Ints, Ints, Ints]:
+        seeding, placed = seed_and_check(tree, sequences[batch], max_mismatches + 1), placements[batch]
         strand, start = choose(seeding, max_mismatches, placed)
-        sure = placed["fate"][strand % len(placed)] == PLACED
-        vote(seeding.bases, seeding.cuts[strand], start, sure, pile_up, ambiguous)
+        return seeding.bases, seeding.cuts[strand], start, placed["fate"][strand % len(placed)]
+
+    size = PIECES_PER_BATCH // (max_mismatches + 1)
+    batches = [slice(first, first + size) for first in range(0, len(sequences), size)]
+    for done in range(0, len(batches), THREADS):
+        progress.report("Placing the reads", done, len(batches))
+        for best_places in in_threads(place, batches[done : done + THREADS]):
+            vote(*best_places, pile_up, ambiguous)
     return Assembly(tree, names, sequences, max_mismatches, min_depth, placements, pile_up, ambiguous)
 
 
 def choose(seeding: Seeding, allowed: int, placements: Records) -> tuple[Ints, Ints]:
     """Fill in each read's placement, and return the strand and start of all the best places."""
     n = len(placements)
-    read = seeding.strand % n
-    fewest = np.full(n, allowed)
-    np.minimum.at(fewest, read, seeding.mismatches)
-    best = np.flatnonzero(seeding.mismatches == fewest[read])
-    # A read that fits one place on both strands, as GAATTC does, has one place and not two.
-    best = best[np.unique(read[best] << 32 | seeding.start[best], return_index=True)[1]]
-    reads, first, places = np.unique(read[best], return_index=True, return_counts=True)
-    for field, values in (
-        ("start", seeding.start),
-        ("reverse", seeding.strand // n),
-        ("mismatches", fewest[read]),
-    ):
-        placements[field][reads] = values[best[first]]
-    placements["places"][reads] = places
+    fewest = np.full(2 * n, UNTRIED)
+    np.minimum.at(fewest, seeding.strand, seeding.mismatches)
+    fewest = np.minimum(fewest[:n], fewest[n:])  # of each read, on either strand
+    near = np.flatnonzero(seeding.mismatches <= allowed)
+    best = near[seeding.mismatches[near] == fewest[seeding.strand[near] % n]]
+    # A place counts once, though several pieces lead to it, or both strands do, as with GAATTC.
+    best = best[np.unique(seeding.strand[best] % n << 32 | seeding.start[best], return_index=True)[1]]
+    strand, start = seeding.strand[best], seeding.start[best]
+    reads, first, places = np.unique(strand % n, return_index=True, return_counts=True)
+    placements["start"][reads], placements["reverse"][reads] = start[first], strand[first] // n
+    placements["mismatches"][reads], placements["places"][reads] = fewest[reads], places
 
     # A piece that was too common to try might have led to as good a place.
-    skipped = (seeding.occurrences > MOST_PLACES).reshape(2, n, -1).any(axis=(0, 2))
+    skipped = np.bincount(np.nonzero(seeding.occurrences > MOST_PLACES)[0] % n, minlength=n) > 0
     conditions = [
         (placements["places"] == 1) & ~skipped,
         placements["places"] > 1,
         skipped,
-        np.bincount(read, minlength=n) > 0,
+        fewest != UNTRIED,
         seeding.cuts[:n, -1] - seeding.cuts[:n, 0] <= allowed,
     ]
     placements["fate"] = np.select(conditions, range(len(conditions)), len(conditions))  # as in FATES
-    return seeding.strand[best], seeding.start[best]
+    return strand, start
 
 
 @kernel
-def vote(bases: Codes, cuts: Ints, start: Ints, sure: np.ndarray, pile_up: Ints, ambiguous: Ints) -> None:
+def vote(bases: Codes, cuts: Ints, start: Ints, fate: Ints, pile_up: Ints, ambiguous: Ints) -> None:
     for place in range(len(start)):
         for k, base in enumerate(bases[cuts[place, 0] : cuts[place, -1]]):
-            if not sure[place]:
+            if fate[place] != PLACED:
                 ambiguous[start[place] + k] += 1
             elif base < 4:
                 pile_up[start[place] + k, base] += 1
@@ -149,13 +157,3 @@ def _dna_tree(reference: str | SuffixTree) -> SuffixTree:
     if isinstance(reference, SuffixTree) and reference.second is None and text == dna:
         return reference
     return SuffixTree(dna)
-
-
-def _listed(reads: Mapping[str, str] | Iterable[str]) -> tuple[list[str] | None, list[str]]:
-    names = list(reads) if isinstance(reads, Mapping) else None
-    values = reads.values() if isinstance(reads, Mapping) else [reads] if isinstance(reads, str) else reads
-    sequences = list(values) if isinstance(values, Iterable) else []
-    limits.READS.check(len(sequences), "reads")
-    if not sequences or not all(isinstance(read, str) for read in sequences):
-        raise InputError("Give at least one read, and give each as a string of bases.", field="reads")
-    return names, sequences
