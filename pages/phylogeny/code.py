@@ -19,7 +19,7 @@ CODE = [
             r"l_i = \tfrac12 (d_{ij} + u_i - u_j)",
             r"d(ij, k) = \tfrac12 (d_{ik} + d_{jk} - d_{ij})",
         ],
-        [ph.neighbor_joining, joining.neighbors, joining.join],
+        [ph.neighbor_joining, joining.run_joins, joining.neighbors, joining.join],
     ),
     Code(
         "Does a tree fit?",

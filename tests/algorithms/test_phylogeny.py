@@ -120,6 +120,17 @@ def test_the_other_tied_pair_can_be_taken():
     assert bv.upgma(d, choices={0: 1}).newick() == "(A:1.5,(B:1,C:1):0.5);"
 
 
+@pytest.mark.parametrize("n", [6, 45])
+def test_the_stages_show_the_joins_that_made_the_tree(n):
+    upper = np.triu(np.random.default_rng(n).integers(1, 4, (n, n)), 1)  # full of ties
+    result = bv.neighbor_joining(upper + upper.T, choices=dict.fromkeys(range(0, n, 2), 1))
+    assert any(stage.pair != stage.ties[0] for stage in result.stages)
+    for stage in result.stages[:-1]:
+        joined = [stage.clusters[row] for row in stage.pair]
+        assert result.tree.parent[joined].tolist() == [n + stage.step] * 2
+        assert np.allclose(stage.u, stage.distances.sum(1) / (len(stage.u) - 2))
+
+
 def test_newick_reads_back_in_biopython():
     names = ["E. coli (K-12)", "5'UTR", "a_b:c,[d];"]
     text = bv.neighbor_joining(table([4e-6, 1.000002, 1.000002], names)).newick()

@@ -1,6 +1,7 @@
 """UPGMA (Sokal and Michener, 1958): average linkage, read as a tree with a molecular clock."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,4 +17,5 @@ def upgma(distances: Any, *, choices: Mapping[int, int] | None = None) -> Phylog
     merges, stages = agglomerate(d[np.triu_indices(len(d), 1)], len(d), "average", choices or {})
     parent = parents(merges)
     height = np.append(np.zeros(len(d)), merges[:, 2] / 2)  # half of the distance lies on each side
-    return Phylogeny("UPGMA", d, Tree(names, parent, height[parent] - height, rooted=True), stages)
+    tree = Tree(names, parent, height[parent] - height, rooted=True)
+    return Phylogeny("UPGMA", d, tree, partial(iter, stages))

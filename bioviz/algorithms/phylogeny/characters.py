@@ -85,7 +85,8 @@ def hamming_distances(traits: Characters) -> pd.DataFrame:
 
 def compare(characters: Characters, field: str, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """For each two taxa: how many characters are known in both, and how many of those differ."""
-    shared = count_pairs(characters.known, characters.known, weights)
+    known = characters.known
+    shared = count_pairs(known, known, weights)
     if not shared.all():
         i, j = np.argwhere((shared == 0) & ~np.eye(len(shared), dtype=bool))[0]
         raise InputError(
@@ -100,7 +101,7 @@ def compare(characters: Characters, field: str, weights: Floats | None = None) -
 def count_pairs(first: Bools, second: Bools, weights: Floats | None) -> Floats:
     """count[i, j] is the number of columns marked in row i of the first and in row j of the second."""
     marks = first.astype(np.float32)  # exact for counts up to 16 million
-    weighted = marks if weights is None else marks * weights.astype(np.float32)
+    weighted = marks if weights is None else marks * weights.astype(np.float32, copy=False)
     return (weighted @ (marks if second is first else second.astype(np.float32)).T).astype(float)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from bioviz.algorithms.phylogeny.result import Phylogeny
 from bioviz.algorithms.phylogeny.sequences import count_differences
 from bioviz.algorithms.phylogeny.tree import Split, Tree
 from bioviz.core import checks, progress
+from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 
 MOST_REPLICATES = 1_000
@@ -49,14 +50,18 @@ def bootstrap(
     splits, trees, skipped = set(phylogeny.tree.splits.values()), 0, 0
     counts: Counter[Split] = Counter()
 
+    patterns, pattern_of = _distinct(sites)
+
     def so_far() -> Bootstrap:
         return Bootstrap(phylogeny, trees, skipped, dict(counts))
 
     for done in range(replicates):
         progress.report("Resampling sites", done, replicates, so_far if trees else None)
-        times_drawn = np.bincount(random.integers(length, size=length), minlength=length)
+        times_drawn = np.bincount(
+            pattern_of[random.integers(length, size=length)], minlength=len(patterns.traits)
+        )
         try:
-            distances = count_differences(sites, model, times_drawn.astype(float)).distances
+            distances = count_differences(patterns, model, times_drawn.astype(np.float32)).distances
         except InputError:
             skipped += 1
             continue
@@ -68,3 +73,12 @@ def bootstrap(
             "In every replicate some pair had no finite distance. Use more sites.", field="model"
         )
     return so_far()
+
+
+def _distinct(sites: Characters) -> tuple[Characters, Ints]:
+    """Equal columns count alike, so one of each is enough. Also gives each site's place among those."""
+    columns = np.ascontiguousarray(sites.states.T)
+    whole = columns.view(f"V{columns[0].nbytes}").ravel()
+    _, firsts, places = np.unique(whole, return_index=True, return_inverse=True)
+    traits = tuple(sites.traits[site] for site in firsts.tolist())
+    return replace(sites, traits=traits, states=sites.states.take(firsts, axis=1)), places

@@ -1,7 +1,8 @@
 """What UPGMA and neighbor joining take and give."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +21,12 @@ class Phylogeny:
     method: str
     distances: Floats
     tree: Tree  # join number s, from 0, made node n + s
-    stages: tuple[Stage, ...]
+    replay: Callable[[], Iterable[Stage]] = field(repr=False)
+
+    @cached_property
+    def stages(self) -> tuple[Stage, ...]:
+        """The last matrices. They are made when asked for, since the bootstrap's many trees need none."""
+        return tuple(self.replay())
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class Tree:
 
     @cached_property
     def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.parent]
+        children: list[list[int]] = [[] for _ in range(len(self.parent))]
         for node, parent in enumerate(self.parent[:-1].tolist()):
             children[parent].append(node)
         return children
@@ -37,9 +37,9 @@ class Tree:
     @cached_property
     def top_down(self) -> list[int]:
         """Every node, after its parent."""
-        nodes = [self.root]
+        nodes, children = [self.root], self.children
         for node in nodes:
-            nodes.extend(self.children[node])
+            nodes += children[node]
         return nodes
 
     @cached_property
@@ -80,15 +80,17 @@ class Tree:
     @cached_property
     def splits(self) -> dict[int, Split]:
         """How each inner branch divides the taxa. A branch of length 0 divides nothing."""
-        sides = self.below ^ self.below[:, :1]
-        sizes, bits = sides.sum(1), np.packbits(sides, axis=1, bitorder="little")
-        inner = (sizes > 1) & (sizes < len(self.names) - 1)
-        length = self.length.copy()
+        n, parent, length = len(self.names), self.parent.tolist(), self.length.tolist()
+        sides = [1 << taxon for taxon in range(n)] + [0] * (len(parent) - n)
+        for node in reversed(self.top_down[1:]):
+            sides[parent[node]] |= sides[node]
         if len(halves := self.children[self.root]) == 2:  # the root lies along one branch
-            length[halves] = length[halves].sum()
-        inner &= np.abs(length) > ROUNDING * np.abs(length).max()
+            length[halves[0]] = length[halves[1]] = length[halves[0]] + length[halves[1]]
+        nothing = ROUNDING * max(map(abs, length))
         return {
-            node: int.from_bytes(bits[node].tobytes(), "little") for node in np.flatnonzero(inner).tolist()
+            node: side ^ sides[self.root] if side & 1 else side
+            for node, side in enumerate(sides)
+            if 1 < side.bit_count() < n - 1 and abs(length[node]) > nothing
         }
 
     def rooted_on(self, outgroup: str | Collection[str]) -> "Tree":
