@@ -7,14 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from bioviz.algorithms.classification import (
-    Dataset,
-    candidate_columns,
-    default_label,
-    needs_median,
-    prepare_table,
-)
+from bioviz.algorithms.classification import Dataset, candidate_columns, default_label, needs_median
 from bioviz.algorithms.classification.arguments import numeric_columns
+from bioviz.algorithms.classification.preparation import Cleaned, clean_table, split_rows
 from bioviz.core import checks
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Toggle
@@ -56,8 +51,8 @@ class Preparation:
             Toggle("shuffle", "Shuffle the labels", False, more=True),
         ]  # fmt: skip
 
-    def options(self, s: Settings) -> dict[str, Any]:
-        """The arguments of `prepare_table`, but for the two tables."""
+    def cleaning(self, s: Settings) -> dict[str, Any]:
+        """The arguments of `clean_table`, but for the two tables."""
         cut = _can_be_cut(s, self) and (
             needs_median(self.table(s)[s.label]) if s.median == "auto" else s.median == "yes"
         )
@@ -66,11 +61,8 @@ class Preparation:
             "above_median": cut,
             "arcsinh": s.arcsinh,
             "least_signal": s.least_signal,
-            "shuffle": s.shuffle,
         }
-        split = {} if has_test_table(s) else {"test_share": s.test_share}
-        seed = {"seed": s.seed} if split or s.shuffle else {}
-        return {"label": s.label} | split | seed | {name: value for name, value in unusual.items() if value}
+        return {"label": s.label} | {name: value for name, value in unusual.items() if value}
 
     def dataset(self, s: Settings) -> Dataset:
         return _dataset(s, self)
@@ -86,14 +78,25 @@ class Preparation:
     def code(self, s: Settings) -> str:
         """A statement that makes `data` from `table`."""
         test = f"test={s.code('test')}, " if has_test_table(s) else ""
-        return f"data = bv.prepare_table(table, {test}{arguments(self.options(s))})"
+        return f"data = bv.prepare_table(table, {test}{arguments(self.cleaning(s) | _splitting(s))})"
+
+
+def _splitting(s: Settings) -> dict[str, Any]:
+    """The arguments of `split_rows`."""
+    share = {} if has_test_table(s) else {"test_share": s.test_share}
+    seed = {"seed": s.seed} if share or s.shuffle else {}
+    return share | seed | ({"shuffle": True} if s.shuffle else {})
+
+
+@stage
+def _cleaned(s: Settings, preparation: Preparation) -> Cleaned:
+    test = s.test if has_test_table(s) else None
+    return clean_table(preparation.table(s), test=test, **preparation.cleaning(s))
 
 
 @stage
 def _dataset(s: Settings, preparation: Preparation) -> Dataset:
-    return prepare_table(
-        preparation.table(s), test=s.test if has_test_table(s) else None, **preparation.options(s)
-    )
+    return split_rows(_cleaned(s, preparation), **_splitting(s))
 
 
 @stage

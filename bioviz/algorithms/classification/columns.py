@@ -68,13 +68,18 @@ def _class_count(column: pd.Series) -> int:
     return len(values) if 2 <= len(values) <= min(FEW, len(column) - 1) and not fractional else 0
 
 
+def _is_binary(column: pd.Series) -> bool:
+    values = column.dropna().to_numpy()
+    return bool(((values == 0) | (values == 1)).all())
+
+
 def _promoter_label_position(table: pd.DataFrame) -> int | None:
     """Where the label stands in a table of four location columns, `expressed`, assays and ones.
 
     Two of its three signs are enough. The first location column may have become the row names.
     """
     for position in (4, 3):
-        if table.shape[1] > position + 1 and table.iloc[:, position].dropna().isin([0, 1]).all():
+        if table.shape[1] > position + 1 and _is_binary(table.iloc[:, position]):
             named = str(table.columns[position]).lower() == "expressed"
             stranded = any(table.iloc[:, at].isin(["+", "-", "."]).all() for at in range(position))
             has_ones = (table.iloc[:, position + 1 :] == 1).all().any()

@@ -51,14 +51,16 @@ def design_matrices(data: Dataset, positive: str | None = None, *, standardize: 
         notes += [
             "Numeric features are scaled to mean 0 and variance 1 over the training rows."
         ] * standardize
-    names = [str(name) for name in features.columns[numeric]]
+    names = [str(name) for name in features.columns[numeric].tolist()]
+    one_hot = []  # by feature, and turned at the end: a few columns at a time would stride through memory
     for name, column in features.loc[:, ~numeric].items():
         codes, categories = pd.factorize(column, sort=True)
-        seen = np.unique(codes[:n])
+        seen = np.flatnonzero(np.bincount(codes[:n] + 1)) - 1  # a missing value has the code −1
         names += [f"{name} = {category}" for category in np.asarray(categories)[seen]]
         ONE_HOT_CELLS.check(len(features) * len(names), "features")
-        blocks.append(codes[:, None] == seen)
-    if not numeric.all():
+        one_hot.append(codes == seen[:, None])
+    if one_hot:
+        blocks.append(np.ascontiguousarray(np.vstack(one_hot).T))
         notes.append(
             "Text is one-hot encoded: a feature for each value, 1 where a row has it and 0 elsewhere."
         )

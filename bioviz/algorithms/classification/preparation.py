@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -61,6 +62,27 @@ def prepare_table(
     shuffle: bool = False,
 ) -> Dataset:
     """Pick the label and features, clean the rows and, unless there is a `test` table, hold some out."""
+    cleaned = clean_table(table, label, features, test, arcsinh, least_signal, above_median)
+    return split_rows(cleaned, test_share, seed, shuffle)
+
+
+class Cleaned(NamedTuple):
+    rows: Rows
+    is_test: Flags | None  # None until some are held out, where no test table was given
+    label: str
+    notes: tuple[str, ...]
+
+
+def clean_table(
+    table: pd.DataFrame,
+    label: str | None = None,
+    features: Sequence[str] | None = None,
+    test: pd.DataFrame | None = None,
+    arcsinh: bool = False,
+    least_signal: float | None = None,
+    above_median: bool = False,
+) -> Cleaned:
+    """The part of the preparation that leaves nothing to chance."""
     if not table.columns.is_unique:
         raise InputError("Two columns of the table have the same name. Rename one.", field="table")
     label = default_label(table) if label is None else label
@@ -76,24 +98,32 @@ def prepare_table(
     if arcsinh:
         values = _arcsinh(values)
         notes.append("Each signal x is replaced by arcsinh x = ln(x + √(x² + 1)).")
-    if test is None:
+    return Cleaned(Rows(values, labels), None if test is None else is_test, label, tuple(notes))
+
+
+def split_rows(cleaned: Cleaned, test_share: float = 0.3, seed: int = 0, shuffle: bool = False) -> Dataset:
+    (values, labels), is_test, label, notes = cleaned
+    if is_test is None:
         is_test = held_out(labels, test_share, seed)
     if shuffle:
         labels = _shuffled(labels, is_test, seed)
-        notes.append("The labels are shuffled, so the features can say nothing true about them.")
+        notes += ("The labels are shuffled, so the features can say nothing true about them.",)
     if labels[~is_test].nunique() < 2:
         raise InputError(f"The training rows need at least two different values of {label}.", field="label")
     held = Rows(values[is_test], labels[is_test]) if is_test.any() else None
-    return Dataset(Rows(values[~is_test], labels[~is_test]), held, tuple(notes))
+    return Dataset(Rows(values[~is_test], labels[~is_test]), held, notes)
 
 
 def held_out(labels: pd.Series, share: float, seed: int) -> Flags:
     """Which rows are for testing: a seeded draw of the same share of each class, never all of a class."""
     share = checks.real(share, "test_share", 0, 0.9)
     random = np.random.default_rng(checks.whole(seed, "seed", 0))
-    draw = pd.Series(random.random(len(labels))).groupby(pd.factorize(labels)[0])
-    size = draw.transform("size")
-    return (draw.rank(method="first") <= np.minimum(np.round(share * size), size - 1)).to_numpy()
+    classes = pd.factorize(labels)[0]
+    sizes = np.bincount(classes)
+    queue = np.lexsort((random.random(len(labels)), classes))  # class by class, each in a random order
+    places = np.empty_like(queue)
+    places[queue] = np.arange(len(queue)) - np.repeat(sizes.cumsum() - sizes, sizes)
+    return places < np.minimum(np.round(share * sizes), sizes - 1)[classes]
 
 
 def _feature_names(
