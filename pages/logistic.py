@@ -1,5 +1,6 @@
 """Logistic regression: is this gene expressed?"""
 
+from collections.abc import Callable
 from typing import Any
 
 from bioviz.algorithms.classification import Design, design_matrices
@@ -87,8 +88,20 @@ def pair_fit(s: Settings) -> LogisticFit:
     return ascent.climb(pair(s), None, **recipe(s))
 
 
-def training(s: Settings, result: LogisticFit) -> Figure:
-    return views.training(result, per_row=s.per_row, decimals=s.decimals)
+def climbing(
+    key: str,
+    label: str,
+    view: Callable[..., Figure],
+    options: Callable[[Settings], dict[str, Any]] = lambda _: {},
+    of: Callable[[Settings], LogisticFit] = fit,
+    **more: Any,
+) -> Tab:
+    """A tab that draws a fit, and during a long ascent the fit so far."""
+
+    def draw(s: Settings, result: LogisticFit) -> Figure:
+        return view(result, decimals=s.decimals, **options(s))
+
+    return Tab(key, label, lambda s: draw(s, of(s)), interim=draw, **more)
 
 
 def snippet(s: Settings) -> str:
@@ -150,14 +163,12 @@ LESSON = Lesson(
         Toggle("per_row", "Log likelihood per row", False, more=True, tabs=["training"]),
     ],
     tabs=[
-        Tab("training", "Training", lambda s: training(s, fit(s)), interim=training),
-        Tab("weights", "Weights",
-            lambda s: views.weights(fit(s), standardized=s.standardize, decimals=s.decimals)),
-        Tab("report", "Results", lambda s: views.report(fit(s), decimals=s.decimals)),
-        Tab("roc", "ROC", lambda s: views.roc(fit(s), threshold=s.threshold, decimals=s.decimals)),
-        Tab("prediction", "One row", lambda s: views.prediction(fit(s), row=s.row - 1, decimals=s.decimals)),
-        Tab("boundary", "Two features", lambda s: views.boundary(pair_fit(s), decimals=s.decimals),
-            when=lambda s: len(ranked(s)) >= 2),
+        climbing("training", "Training", views.training, lambda s: {"per_row": s.per_row}),
+        climbing("weights", "Weights", views.weights, lambda s: {"standardized": s.standardize}),
+        climbing("report", "Results", views.report),
+        climbing("roc", "ROC", views.roc, lambda s: {"threshold": s.threshold}),
+        climbing("prediction", "One row", views.prediction, lambda s: {"row": s.row - 1}),
+        climbing("boundary", "Two features", views.boundary, of=pair_fit, when=lambda s: len(ranked(s)) >= 2),
     ],
     code=[
         Code("The likelihood", [r"p_i = \frac{1}{1 + e^{-w \cdot x_i}}", r"L = \sum_i \ln P(y_i \mid x_i)"],

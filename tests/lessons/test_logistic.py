@@ -4,8 +4,10 @@ from bioviz.pages.logistic import LESSON, fit, pair_fit
 from scipy.special import expit
 
 import bioviz as bv
+from bioviz.core import progress
 from bioviz.inputs.simulated.logistic import promoters
 from bioviz.ui.kit import Upload
+from bioviz.views.kit.payload import pack
 from bioviz.views.logistic.weights import meaning
 
 
@@ -32,6 +34,16 @@ def test_the_optimum_is_found_again_only_for_another_penalty():
     free = result(example="two_marks", rate=0.003).optimum
     assert result(example="two_marks", rate=0.004).optimum is free
     assert result(example="two_marks", rate=0.004, penalty=1.0).optimum.objective < free.objective
+
+
+@pytest.mark.parametrize("tab", LESSON.tabs, ids=lambda tab: tab.key)
+def test_every_tab_draws_an_unfinished_ascent(tab):
+    table = upload(promoters(80, seed=LESSON.tabs.index(tab)))
+    settings, unfinished = LESSON.settings(table=table, tab=tab.key, tolerance=0.0, iterations=5), []
+    with progress.listening(lambda task, share, so_far: so_far and unfinished.append(so_far())):
+        LESSON.figure(settings)
+    shorter = figure(table=table, tab=tab.key, tolerance=0.0, iterations=2)
+    assert pack(tab.interim(settings, unfinished[2])) == pack(shorter)
 
 
 def test_the_text_report_has_every_weight_and_both_sets_to_three_decimals():

@@ -1,5 +1,6 @@
 """The model, P(y = 1 | x) = σ(w·x) with σ(z) = 1 / (1 + e^−z), and its log likelihood."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -23,6 +24,8 @@ class Sample:
     outcome: str  # what y = 1 means, where the labels say
     # The last optimum found, by its penalty. It does not depend on the rate, so fits to these rows share it.
     optima: dict[float, Any] = field(default_factory=dict, repr=False)
+    # The longest ascent at the last rate and penalty. The stopping rules only choose where on it a fit ends.
+    trails: dict[tuple[float, float], Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def signed(self) -> Floats:
@@ -47,11 +50,20 @@ def log_likelihood(signed: Floats, weights: Floats) -> tuple[float, Floats]:
     tails = np.exp(-np.abs(margins))
     wrong_side, misses = misses_of(margins, tails)
     # ln σ(m) = min(m, 0) − ln(1 + e^−|m|), which cannot overflow
-    return float(wrong_side - np.log1p(tails, out=tails).sum()), misses
+    return wrong_side - sum_of_log1p(tails), misses
 
 
 def objective(signed: Floats, weights: Floats, penalties: Floats) -> float:
-    return log_likelihood(signed, weights)[0] - float(penalties @ weights**2) / 2
+    return log_likelihood(signed, weights)[0] - cost_of(weights, penalties)
+
+
+@vector_kernel
+def cost_of(weights: Floats, penalties: Floats) -> float:
+    """½ Σ λ w²"""
+    total = 0.0
+    for j in range(len(weights)):
+        total += penalties[j] * weights[j] ** 2
+    return total / 2
 
 
 @vector_kernel
@@ -61,6 +73,19 @@ def misses_of(margins: Floats, tails: Floats) -> tuple[float, Floats]:
         wrong_side += min(margins[i], 0.0)
         misses[i] = (tails[i] if margins[i] > 0 else 1.0) / (1 + tails[i])
     return wrong_side, misses
+
+
+@vector_kernel
+def sum_of_log1p(tails: Floats) -> float:
+    """Σ ln(1 + t) = ln Π (1 + t), since logs are slow. With t ≤ 1, a product of 512 cannot overflow."""
+    logs = 0.0
+    for start in range(0, len(tails), 512):
+        block, product, total = tails[start : start + 512], 1.0, 0.0
+        for i in range(len(block)):
+            product *= 1 + block[i]
+            total += block[i]
+        logs += math.log(product) if total > 1e-8 else total  # 1 + t would round a tiny t away
+    return logs
 
 
 def as_sample(features: Any, labels: Any, columns: pd.Index | None = None) -> Sample:

@@ -19,11 +19,13 @@ def one_vs_rest(data: Dataset, *, penalty: float = 1.0) -> Predictions:
     penalty = checks.real(penalty, "penalty", 1e-6, 1e12)
     design = design_matrices(data, standardize=True)
     (features, labels), scored = design.train, design.test or design.train
-    classes = np.unique(labels)
+    y = labels.to_numpy()
+    classes = np.unique(y)
+    unsigned = as_sample(features, np.ones(len(y)))
 
     def logits(positive: object) -> checks.Floats:
-        sample = as_sample(features, labels == positive)
-        return scored.features.to_numpy() @ find_optimum(sample.signed, sample.penalties(penalty)).weights
+        signed = unsigned.signed * np.where(y == positive, 1.0, -1.0)[:, None]
+        return scored.features.to_numpy() @ find_optimum(signed, unsigned.penalties(penalty)).weights
 
     if len(classes) == 2:  # the other fit would be this one's mirror image
         each = np.outer(logits(classes[1]), [-1, 1])

@@ -1,7 +1,7 @@
 """The objective over a plane of weights, for drawing."""
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from bioviz.algorithms.logistic.likelihood import objective
 from bioviz.algorithms.logistic.result import LogisticFit
@@ -25,6 +25,6 @@ def _best_intercepts(logits: Floats, share: float) -> Floats:
     """The best intercept makes the mean probability equal the share of positive rows: a few Newton steps."""
     intercepts = logit(np.clip(share, 1e-6, 1 - 1e-6)) - np.quantile(logits, 1 - share, axis=1)
     for _ in range(4):
-        p = expit(logits + intercepts[:, None])
+        p = (1 + np.tanh((logits + intercepts[:, None]) / 2)) / 2  # σ, but numpy's tanh runs in SIMD lanes
         intercepts += np.clip((share - p.mean(axis=1)) / ((p * (1 - p)).mean(axis=1) + 1e-9), -2, 2)
     return intercepts
