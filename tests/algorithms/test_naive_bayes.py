@@ -16,6 +16,22 @@ def variants(**options):
     return bv.naive_bayes(table.drop(columns="class"), table["class"], kind="categorical", **options)
 
 
+def test_spelt_out_sequences_count_as_their_letters_do():
+    random = np.random.default_rng(0)
+    windows = [*("".join(random.choice(list("ACGT"), 6)) for _ in range(39)), "NNNNNN"]
+    table = pd.DataFrame({"sequence": windows, "class": random.choice(["a", "b"], 40)})
+    data = prepare_table(table[:30], test=table[30:])
+    spelt, plain = (
+        bv.naive_bayes(features, data.train.labels, kind="categorical")
+        for features in (data.train.features, data.train.features.astype(str))
+    )
+    assert spelt.categories.values.tolist() == list("ACGT")
+    assert np.array_equal(spelt.categories.counts, plain.categories.counts)
+    assert np.array_equal(
+        spelt.predict_proba(data.test.features), plain.predict_proba(data.test.features.astype(str))
+    )
+
+
 @pytest.mark.parametrize("pseudocount", [1, Fraction(1, 2), 3])
 def test_every_possible_row_agrees_with_exact_counting(pseudocount):
     model = variants(pseudocount=pseudocount)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -102,10 +103,20 @@ def _renumber(codes: Ints, numbers: Ints) -> Ints:
 def _encode(table: pd.DataFrame) -> tuple[Ints, pd.Index]:
     """A number for each cell, and the distinct values that the numbers stand for."""
     try:
-        codes, values = pd.factorize(table.to_numpy().ravel(), size_hint=64)
+        codes, values = pd.factorize(_cells(table), size_hint=64)
     except TypeError:
         raise InputError("Categorical features must hold text or numbers.", field="features") from None
     if codes.min() < 0:
         row, column = divmod(codes.argmin(), table.shape[1])
         raise InputError(f"Row {row + 1}, column {column + 1} of the features is missing.", field="features")
     return codes.reshape(table.shape), pd.Index(values, dtype=object)
+
+
+def _cells(table: pd.DataFrame) -> Any:
+    """Row by row. The positions of a sequence share their categories, and so need not be turned into text."""
+    first, *others = table.dtypes.tolist()
+    if isinstance(first, pd.CategoricalDtype) and all(kind is first for kind in others):
+        columns: list[Any] = [column.array for _, column in table.items()]
+        codes = np.column_stack([column.codes for column in columns])
+        return pd.Categorical.from_codes(codes.ravel(), dtype=first)
+    return table.to_numpy().ravel()

@@ -79,7 +79,6 @@ class Board:
 
     def _count(self, line: Line, c: int) -> Explanation:
         model, j, name = self.model, line.feature, self.model.class_names[c]
-        own = model.train.labels.to_numpy() == model.classes[c]
         if j is None:
             return Explanation(
                 f"Rows that are {name}",
@@ -94,7 +93,9 @@ class Board:
                 f"Rows that are {name} and have {model.names[j]} = {line.value}", "", "", count
             )
         bells, at, say = self.query.bells, (c, model.place(j)), self.query.say
-        xs = model.train.features.iloc[:, j].to_numpy(float)[own]
+        xs = model.train.features.iloc[:, j].to_numpy(float)[
+            model.train.labels.to_numpy() == model.classes[c]
+        ]
         mean = say(bells.means[at])
         parts = [
             (f"({difference(say(x), mean)})²" if line.code else say(x)) if i < 5 or i == len(xs) - 1 else ""
