@@ -1,10 +1,14 @@
-"""A cache that is bounded by the memory its entries hold, with what they share counted once."""
+"""A cache that is bounded by the memory its entries hold, with what they share counted once.
+
+A dragged slider leaves a trail of results that were quick to make. Only so many of those are kept, so that they
+neither fill the memory nor push out what took long.
+"""
 
 import gc
 import sys
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Collection, Container, Hashable
+from collections.abc import Callable, Collection, Container, Hashable, Iterable
 from functools import partial
 from itertools import islice
 from types import CellType, FunctionType, MethodType, ModuleType
@@ -21,10 +25,11 @@ _SHARED = 100_000  # bytes from which an object is worth tracking by identity
 
 
 class Cache:
-    def __init__(self, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, budget: int, most_quick: int = 500) -> None:
+        self.budget, self.most_quick = budget, most_quick
         self.size = 0
         self._entries: OrderedDict[Hashable, tuple[Any, Collection[Hashable], dict[int, int]]] = OrderedDict()
+        self._quick: OrderedDict[Hashable, None] = OrderedDict()
         self._holders: Counter[int] = Counter()
         self._sizes: dict[int, int] = {}
         self._lock = threading.Lock()
@@ -36,12 +41,18 @@ class Cache:
                 return None
             value, beneath, _ = self._entries[key]
             for used in (*beneath, key):
-                if used in self._entries:
-                    self._entries.move_to_end(used)
+                for queue in (self._entries, self._quick):
+                    if used in queue:
+                        queue.move_to_end(used)
             return value, beneath
 
     def put(
-        self, key: Hashable, value: Any, beneath: Collection[Hashable] = (), keep: Container[Hashable] = ()
+        self,
+        key: Hashable,
+        value: Any,
+        beneath: Collection[Hashable] = (),
+        keep: Container[Hashable] = (),
+        is_quick: bool = False,
     ) -> None:
         """The oldest entries make room, but not those in `keep`: the view being drawn needs them again."""
         parts: dict[int, int] = {}
@@ -56,12 +67,19 @@ class Cache:
                     self._sizes[part] = size
                     self.size += size
                 self._holders[part] += 1
-            while self.size > self.budget and (
-                old := next((k for k in self._entries if k not in keep), None)
-            ):
-                self._drop(old)
+            if is_quick:
+                self._quick[key] = None
+            self._drop_oldest(self._quick, keep, lambda: len(self._quick) > self.most_quick)
+            self._drop_oldest(self._entries, keep, lambda: self.size > self.budget)
+
+    def _drop_oldest(
+        self, queue: Iterable[Hashable], keep: Container[Hashable], is_full: Callable[[], bool]
+    ) -> None:
+        while is_full() and (old := next((key for key in queue if key not in keep), None)):
+            self._drop(old)
 
     def _drop(self, key: Hashable) -> None:
+        self._quick.pop(key, None)
         for part in self._entries.pop(key)[2]:
             self._holders[part] -= 1
             if not self._holders[part]:

@@ -4,6 +4,7 @@ The rerun that follows finds the figure in the cache. It also shows what a previ
 """
 
 import json
+from collections.abc import Callable
 from copy import copy
 from time import monotonic
 from typing import Any
@@ -13,57 +14,59 @@ from bioviz.core.progress import SoFar, listening
 from bioviz.ui.figure_area import figure_data, interim_data
 from bioviz.ui.state import LessonState, by_token, uploaded_bytes
 
-_LARGEST_UPLOAD = 2_000_000  # bytes; past this, passing values are not worth working out
-_TRIAL, _PATIENCE = 0.08, 0.5  # seconds
+_LARGEST_UPLOAD = 2_000_000  # bytes; past this, the values that a drag passes are not worth working out
+_TRIAL, _GLIMPSE, _PATIENCE = 0.025, 0.06, 0.5  # seconds
 
 
 class _TooSlow(Exception):
-    """Holds the unfinished result, if the work has one."""
+    pass
 
 
 class _Impatient:
-    """A listener for `core.progress` that stops work which will not end soon."""
+    """A listener for `core.progress`. It shows one glimpse of slow work, and stops work that will not end soon."""
 
-    def __init__(self) -> None:
+    def __init__(self, glimpse: Callable[[Any], None]) -> None:
+        self._glimpse: Callable[[Any], None] | None = glimpse
         self._start = monotonic()
-        self._task_starts: dict[str, float] = {}
+        self._first_heard: dict[str, tuple[float, float]] = {}
 
     def __call__(self, task: str, share: float, so_far: SoFar | None) -> None:
         now = monotonic()
-        on_task = now - self._task_starts.setdefault(task, now)
-        if now - self._start > _PATIENCE or (on_task > _TRIAL and on_task > share * _PATIENCE):
-            raise _TooSlow(so_far() if so_far else None)
+        since, first_share = self._first_heard.setdefault(task, (now, share))
+        is_judged = now - since > _TRIAL
+        left = (now - since) * (1 - share) / max(share - first_share, 1e-9) if is_judged else 0
+        if so_far and self._glimpse and left > _GLIMPSE:
+            self._glimpse(so_far())
+            self._glimpse = None
+        if now - self._start > _PATIENCE or left > 2 * _PATIENCE:
+            raise _TooSlow
 
 
-def answer(token: str, request: bytes) -> str:
+def answer(request: str, send_early: Callable[[str], None]) -> str:
     """JSON for the figure component. It is empty where only a rerun will do."""
-    state = by_token.get(token)
-    if state is None or state.outline is None or uploaded_bytes(state.values) > _LARGEST_UPLOAD:
-        return "{}"
     try:
-        draft = _moved(state, **json.loads(request))
+        draft = _moved(**json.loads(request))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return "{}"
+    if draft.outline is None or uploaded_bytes(draft.values) > _LARGEST_UPLOAD:
+        return "{}"
+    view = draft.view
+
+    def glimpse(unfinished: Any) -> None:
+        if data := interim_data(view, unfinished):
+            send_early(json.dumps(data | {"glimpse": True}))
+
     try:
-        return json.dumps(_drawn(draft))
-    except InputError:
+        with listening(_Impatient(glimpse)):
+            return json.dumps(figure_data(draft, view))
+    except (InputError, _TooSlow):
         return "{}"
 
 
-def _moved(state: LessonState, sliders: dict[str, float], point: dict[str, str] | None) -> LessonState:
-    draft = copy(state)
-    for handle in list(state.handles.values()):
+def _moved(token: str, sliders: dict[str, float], point: dict[str, str] | None) -> LessonState:
+    draft = copy(by_token[token])
+    for handle in list(draft.handles.values()):
         if handle.widget in sliders and (value := handle.value_at(sliders[handle.widget])) != handle.value:
             draft.change(handle.key, value)
     draft.point(point or {})
     return draft
-
-
-def _drawn(draft: LessonState) -> dict[str, Any]:
-    view = draft.view
-    try:
-        with listening(_Impatient()):
-            return figure_data(draft, view)
-    except _TooSlow as stopped:
-        (unfinished,) = stopped.args
-        return {} if unfinished is None else interim_data(view, unfinished)

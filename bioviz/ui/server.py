@@ -7,18 +7,18 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
+from anyio import from_thread, to_thread
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from bioviz.core.limits import FILE_BYTES
 from bioviz.ui.catalog import late_import
 
 _HERE = Path(__file__).parent
-_LONGEST_REQUEST = 100_000  # bytes
 
 
 @cache
@@ -42,11 +42,15 @@ def _vega(_: Request) -> Response:
     return Response(vega_bundle(), media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
 
 
-async def _preview(request: Request) -> Response:
-    token, body = request.headers.get("Bioviz-Token", ""), await request.body()
-    answer = await run_in_threadpool(lambda: late_import("bioviz.ui.preview").answer(token, body))
-    # Compressing a figure would take longer than sending it.
-    return Response(answer, media_type="application/json", headers={"Content-Encoding": "identity"})
+async def _previews(socket: WebSocket) -> None:
+    def answer(request: str) -> str:
+        preview = late_import("bioviz.ui.preview")
+        return preview.answer(request, lambda early: from_thread.run(socket.send_text, early))
+
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        async for request in socket.iter_text():
+            await socket.send_text(await to_thread.run_sync(answer, request))
 
 
 class _Scripts(StaticFiles):
@@ -63,7 +67,7 @@ def routes() -> list[BaseRoute]:
     MultiPartParser.spool_max_size = FILE_BYTES.most
     return [
         Route("/bioviz/vega.js", _vega),
-        Route("/bioviz/preview", _preview, methods=["POST"], max_body_size=_LONGEST_REQUEST),
+        WebSocketRoute("/bioviz/previews", _previews),
         Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
         Mount("/bioviz", _Scripts(directory=_HERE / "web")),
     ]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from time import thread_time
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from bioviz.core.errors import InputError
@@ -16,6 +17,7 @@ Extra = ParamSpec("Extra")
 Result = TypeVar("Result")
 
 CACHE_BYTES = 400_000_000
+_QUICK = 0.2  # seconds of this thread's own, which a busy server does not stretch
 _results = Cache(CACHE_BYTES)
 
 
@@ -87,7 +89,7 @@ def stage(
                 settings._reading.update(keys)
                 settings._used += [*beneath, entry(keys)]
                 return _outcome(result)
-        first = len(settings._used)
+        first, start = len(settings._used), thread_time()
         with settings.watching() as read:
             try:
                 result = work(settings, *args, **kwargs)
@@ -96,7 +98,7 @@ def stage(
         keys, beneath = tuple(sorted(read)), set(settings._used[first:])
         ways[settings.lesson, keys] = None
         settings._used.append(entry(keys))
-        _results.put(entry(keys), result, beneath, keep=set(settings._used))
+        _results.put(entry(keys), result, beneath, set(settings._used), thread_time() - start < _QUICK)
         return _outcome(result)
 
     return remembered

@@ -43,14 +43,16 @@ def test_the_figure_follows_a_drag_and_python_hears_of_the_release(visit):
 def test_a_slider_works_without_previews(visit):
     visitor = visit("em")
     before = visitor.picture()
-    visitor.page.route("**/preview", lambda route: route.fulfill(body="Bad gateway"))
+    visitor.page.route_web_socket("**/previews", lambda socket: socket.on_message(lambda _: socket.close()))
+    visitor.open("em")
     assert visitor.nudge().picture() != before
     assert float(visitor.link()["iterations"]) == value_on_slider(visitor, "Iterations") != 100
 
 
 def test_a_move_is_kept_by_whatever_the_user_does_next(visit):
     visitor = visit("em")
-    visitor.page.route("**/preview", lambda route: None)  # never answered
+    visitor.page.route_web_socket("**/previews", lambda socket: None)  # never answers
+    visitor.open("em")
     slider(visitor, "Iterations").press("Home")
     visitor.page.get_by_role("button", name="Pin to compare").click()
     lowest = value_on_slider(visitor.settle(), "Iterations")

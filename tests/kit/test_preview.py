@@ -20,10 +20,9 @@ def state():
     return state
 
 
-def ask(token, position=1, point=None):
-    return json.loads(
-        preview.answer(token, json.dumps({"sliders": {"slider": position}, "point": point}).encode())
-    )
+def ask(token, position=1, point=None, early=None):
+    request = json.dumps({"token": token, "sliders": {"slider": position}, "point": point})
+    return json.loads(preview.answer(request, early))
 
 
 def test_a_preview_is_what_the_rerun_will_send_and_changes_nothing(state):
@@ -47,9 +46,9 @@ def test_a_position_that_the_slider_lacks_gets_no_figure(state, position):
     assert ask(state.token, position) == {}
 
 
-@pytest.mark.parametrize("request_body", [b"", b"[]", b"{}", b"\xff", b"[" * 50_000])
-def test_a_broken_request_gets_no_figure(state, request_body):
-    assert preview.answer(state.token, request_body) == "{}"
+@pytest.mark.parametrize("text", ["", "[]", "{}", "[" * 50_000], ids=len)
+def test_a_broken_request_gets_no_figure(text):
+    assert preview.answer(text, None) == "{}"
 
 
 def test_errors_and_large_uploads_are_left_to_the_rerun(state):
@@ -61,17 +60,23 @@ def test_errors_and_large_uploads_are_left_to_the_rerun(state):
         assert bool(ask(state.token)) == is_previewed
 
 
-@pytest.mark.parametrize(("steps", "is_previewed"), [(30, True), (3000, False)])
-def test_long_work_is_given_up_early(state, monkeypatch, steps, is_previewed):
-    clock = [0.0]
+@pytest.mark.parametrize(
+    ("steps", "glimpses", "is_finished"), [(6, 0, True), (30, 1, True), (3000, 1, False)]
+)
+def test_slow_work_gives_one_glimpse_and_long_work_is_given_up_early(
+    state, monkeypatch, steps, glimpses, is_finished
+):
+    clock, early = [0.0], []
 
     def work(*_):
         for step in range(steps):
             clock[0] += 0.01
-            progress.report("Working", step + 1, steps)
+            progress.report("Working", step + 1, steps, lambda: "unfinished")
         return {"figure": "done"}
 
     monkeypatch.setattr(preview, "monotonic", lambda: clock[0])
     monkeypatch.setattr(preview, "figure_data", work)
-    assert bool(ask(state.token)) == is_previewed
-    assert is_previewed or clock[0] < 0.15
+    monkeypatch.setattr(preview, "interim_data", lambda _, unfinished: {"figure": unfinished})
+    assert bool(ask(state.token, early=early.append)) == is_finished
+    assert [*map(json.loads, early)] == [{"figure": "unfinished", "glimpse": True}] * glimpses
+    assert is_finished or clock[0] < 0.1

@@ -40,6 +40,17 @@ def test_the_cache_is_bounded_by_bytes_and_counts_shared_arrays_once():
     assert cache.get(("view", 0)) and not cache.get(("view", 1))
 
 
+def test_a_trail_of_quick_results_pushes_out_only_its_own_oldest():
+    cache = Cache(10**6, most_quick=3)
+    cache.put("slow", np.ones(1000))
+    cache.put("in use", 0, is_quick=True)
+    for key in range(100):
+        cache.put(("quick", key), np.ones(10_000), beneath=["in use"], is_quick=True)
+        cache.get(("quick", key))
+    assert cache.get("slow") and cache.get("in use")
+    assert [key for key in range(100) if cache.get(("quick", key))] == [98, 99]
+
+
 def test_arrays_from_kernels_and_long_lists_of_them_are_weighed():
     made_by_numba = numba.njit(lambda: np.ones(200_000, np.uint8))
     cache = Cache(10**9)

@@ -47,7 +47,7 @@ function take(data, isBack) {
   keepAddress(data.link)
   const isNew = data.figure !== sent.figure
   if (isNew) figure = JSON.parse(data.figure)
-  player.load(data.interim || data.still ? [] : figure.numbers)
+  if (!data.glimpse) player.load(data.interim || data.still ? [] : figure.numbers)
   // The browser owns the step and the selection, until Python names a new owner or sends other frames.
   if (isBack || data.owner !== sent.owner || data.still || data.interim) {
     player.run = null
@@ -110,6 +110,13 @@ async function paint() {
   await Promise.all(panels.map((panel) => panel.update(frame, spotlight ?? "", isExplained ? (data.lit ?? []) : [])))
   await Promise.all(arrange(shown.rows).map(([panel, scale]) => panel.paint(scale)))
   panels.forEach((panel) => panel.showBrush(brush))
+  // A glimpse is soon replaced, so the text under it stays where it is.
+  if (!data.glimpse) describe(shown, data, frame, isExplained)
+  root.classList.toggle("glimpse", Boolean(data.glimpse))
+  Object.assign(root.dataset, { paints: ++paints, link: data.link ?? "", frame, spotlight, settled: isExplained && !dirty })
+}
+
+function describe(shown, data, frame, isExplained) {
   player.showControls()
   stage.ariaLabel = shown.alt
   write(caption, data.still ? "" : shown.captions[frame])
@@ -120,7 +127,6 @@ async function paint() {
   write(why.lastChild, data.explanation ? data.remark : "Click a number, point or cell to see where it comes from.")
   why.hidden = !data.explanation && (!shown.explains || Boolean(data.interim || data.still))
   why.classList.toggle("waiting", !isExplained)
-  Object.assign(root.dataset, { paints: ++paints, link: data.link ?? "", frame, spotlight, settled: isExplained && !dirty })
 }
 
 function write(element, text = "") {

@@ -4,7 +4,7 @@ const SLIDER = "[data-testid=stSlider]"
 const LONGEST_WAIT = 3000 // milliseconds
 const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
 
-let [component, showPreview] = [null, null]
+let [component, showPreview, socket] = [null, null, null]
 let [changes, told] = [0, 0] // how many changes the user has made, and how many of them a rerun was told of
 let pending = { sliders: {}, point: null } // what no rerun has confirmed yet
 let [isHeld, isFollowing, isTooSlow] = [false, false, false]
@@ -12,6 +12,7 @@ let [isHeld, isFollowing, isTooSlow] = [false, false, false]
 export function show(mounted) {
   const isBack = mounted.parentElement !== component?.parentElement
   component = mounted
+  connect()
   // A slider can be moved before this script has loaded, or just as the page changes.
   if (isBack && (mounted.data.heard !== changes || document.activeElement?.closest(SLIDER))) change(), rest()
 }
@@ -58,8 +59,9 @@ async function follow() {
   try {
     for (let asked = told; asked !== changes && told !== changes && component && showPreview && !isTooSlow; ) {
       asked = changes
-      const data = await fetchPreview()
-      isTooSlow = !data?.figure || Boolean(data.interim)
+      // A glimpse of unfinished work would only flicker during a drag.
+      const data = await fetchPreview((glimpse) => asked === changes && asked > told && showPreview(glimpse))
+      isTooSlow = !data?.figure
       if (data?.figure && asked > told) await showPreview(data)
     }
   } finally {
@@ -68,10 +70,25 @@ async function follow() {
   }
 }
 
-function fetchPreview() {
-  const headers = { "Bioviz-Token": component.data.token }
-  const request = { method: "POST", headers, body: JSON.stringify(pending), signal: AbortSignal.timeout(LONGEST_WAIT) }
-  return fetch(new URL("preview", import.meta.url), request).then((answer) => answer.json()).catch(() => null)
+// A socket answers several milliseconds sooner than a request would. If it fails, the rerun draws the figure.
+function fetchPreview(onGlimpse) {
+  if (socket.readyState !== WebSocket.OPEN) return connect()
+  const asked = socket
+  asked.send(JSON.stringify({ token: component.data.token, ...pending }))
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => (resolve(null), asked.close()), LONGEST_WAIT)
+    asked.onmessage = asked.onclose = (event) => {
+      const data = JSON.parse(event.data ?? null)
+      if (data?.glimpse) return onGlimpse(data)
+      clearTimeout(timer)
+      resolve(data)
+    }
+  })
+}
+
+function connect() {
+  if (socket?.readyState <= WebSocket.OPEN) return
+  socket = new WebSocket(new URL("previews", import.meta.url).href.replace("http", "ws"))
 }
 
 // The slider cancels the browser's own input events, so its value is watched instead.

@@ -24,16 +24,11 @@ function unpack({ rows, columns }, colors) {
     for (let i = 0; i < raw.length; i++) raw[i] = binary.charCodeAt(i)
     const flat = labels ? new Int32Array(raw.buffer) : new Float64Array(raw.buffer)
     const words = name === "color" || name === "stroke" ? labels.map((color) => colors[color] ?? color) : labels
-    const value = labels ? (i) => words[flat[i]] : (i) => flat[i]
     const across = shape.at(-1) ?? 1
-    for (const record of records) {
-      const row = across === 1 ? 0 : record.row
-      if (shape.length < 2) record[name] = value(row)
-      else {
-        const frames = (record[`${name}_frames`] = new Array(shape[0]))
-        for (let frame = 0; frame < shape[0]; frame++) frames[frame] = value(frame * across + row)
-      }
-    }
+    if (shape.length === 2) {
+      const [field, frames] = [`${name}_frames`, { flat, words, across, last: shape[0] - 1 }]
+      for (const record of records) record[field] = frames
+    } else for (const record of records) record[name] = words ? words[flat[record.row % across]] : flat[record.row % across]
   }
   return records
 }

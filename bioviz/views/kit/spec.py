@@ -145,11 +145,10 @@ def _axis(name: str, axis: Axis, ticks: int, values: Values) -> Json:
 
 
 def _layer(mark: Mark, clip: bool, accent: str, selected: str, lit: str) -> Json:
-    # A channel that plays arrives as `name_frames`, with each row's values in an array.
     transform: list[Json] = [
-        {"calculate": f"datum.{name}_frames[min(frame, length(datum.{name}_frames) - 1)]", "as": name}
+        {"calculate": _at_frame(name, values.dtype == object), "as": name}
         for name, values in mark.channels.items()
-        if values.ndim == 2
+        if values.ndim == 2 and name != "reveals"
     ]
     tests = {"since": "datum.since <= frame", "until": "frame < datum.until"}
     transform += [{"filter": test} for name, test in tests.items() if name in mark.channels]
@@ -197,6 +196,13 @@ def _layer(mark: Mark, clip: bool, accent: str, selected: str, lit: str) -> Json
         **expressions,
     }
     return {"transform": transform, "mark": definition, "encoding": encoding}
+
+
+def _at_frame(name: str, is_text: bool) -> str:
+    """A channel that plays arrives as `name_frames`: one flat array of frames × rows that all rows share."""
+    table = f"datum.{name}_frames"
+    value = f"{table}.flat[min(frame, {table}.last) * {table}.across + datum.row % {table}.across]"
+    return f"{table}.words[{value}]" if is_text else value
 
 
 def _cell_markers(selected: str, lit: str) -> Json:
