@@ -1,11 +1,13 @@
 """A class on one server, on loopback: `python -m benchmarks.classroom`.
 
-Each student is a websocket that speaks Streamlit's protocol, since 30 browsers would measure the browsers.
+Each student is two websockets that speak as the page does, since 30 browsers would measure the browsers.
 """
 
 import asyncio
+import json
 import random
 import time
+from functools import partial
 
 import numpy as np
 import psutil
@@ -17,6 +19,7 @@ from bioviz.ui.catalog import CATALOG
 from tests.browser.driver import serving
 
 STUDENTS, PAUSE, SECONDS = 30, 5, 120
+DRAG, SCREEN_RATE = 0.5, 60  # seconds that a drag lasts, and positions a second
 
 
 def is_last(message: ForwardMsg) -> bool:
@@ -25,46 +28,87 @@ def is_last(message: ForwardMsg) -> bool:
     )
 
 
-async def rerun(socket, stem: str, slider=None, value: float = 0):
-    """The sliders, if the run drew them again. A traceback on the page raises."""
-    request = BackMsg()
-    request.rerun_script.page_name = stem
-    if slider:
-        state = request.rerun_script.widget_states.widgets.add(id=slider.id)
+class Page:
+    def __init__(self, stem: str, socket, previews) -> None:
+        self.stem, self.socket, self.previews = stem, socket, previews
+        self.sliders, self.messenger, self.changes, self.figures = [], None, 0, 0
+
+    async def rerun(self, request: BackMsg) -> None:
+        """A traceback on the page raises."""
+        request.rerun_script.page_name = self.stem
+        await self.socket.send(request.SerializeToString())
+        sliders = []
+        while not is_last(message := ForwardMsg.FromString(await self.socket.recv())):
+            element = message.delta.new_element
+            if element.HasField("exception"):
+                raise RuntimeError(f"{self.stem} crashed")
+            if element.HasField("slider") and not element.slider.disabled:
+                sliders.append(element.slider)
+            if element.bidi_component.component_name == "bioviz_messenger":
+                self.messenger = element.bidi_component
+        self.sliders = sliders or self.sliders
+
+    async def drag(self, slider, steps: int) -> float:
+        """From the slider's value to so many steps above its lowest. Returns the time of the release."""
+        start, shown = time.perf_counter(), None
+        first = (slider.default[0] - slider.min) / slider.step
+        token, widget = json.loads(self.messenger.json)["token"], slider.id.split("-", 2)[2]
+        while shown != steps:
+            passing = round(first + (steps - first) * min((time.perf_counter() - start) / DRAG, 1))
+            if passing != shown:
+                moved = {widget: position(slider, shown := passing)}
+                await self.previews.send(json.dumps({"token": token, "sliders": moved, "point": None}))
+                while (answer := await self.previews.recv()).endswith('"glimpse": true}'):
+                    pass
+                if answer == "{}":
+                    break
+                self.figures += 1
+            await asyncio.sleep(1 / SCREEN_RATE)
+        await asyncio.sleep(start + DRAG - time.perf_counter())
+        return start + DRAG
+
+    async def release(self, slider, steps: int) -> None:
+        request, self.changes = BackMsg(), self.changes + 1
+        states = request.rerun_script.widget_states.widgets
+        states.add(
+            id=self.messenger.id, json_value=json.dumps({"news": {"changes": self.changes, "point": None}})
+        )
         if slider.options:
-            state.string_array_value.data.append(slider.options[int(value)])
+            states.add(id=slider.id).string_array_value.data.append(slider.options[steps])
         else:
-            state.double_array_value.data.append(value)
-    await socket.send(request.SerializeToString())
-    sliders = []
-    while not is_last(message := ForwardMsg.FromString(await socket.recv())):
-        element = message.delta.new_element
-        if element.HasField("exception"):
-            raise RuntimeError(f"{stem} crashed")
-        if element.HasField("slider") and not element.slider.disabled:
-            sliders.append(element.slider)
-    return sliders
+            states.add(id=slider.id).double_array_value.data.append(position(slider, steps))
+        slider.default[0] = position(slider, steps)
+        await self.rerun(request)
 
 
-async def student(url: str, number: int, times: list[float], seconds: float) -> None:
+def position(slider, steps: int) -> float:
+    return round(slider.min + slider.step * steps, 9)
+
+
+async def student(url: str, number: int, times: list[float], seconds: float) -> int:
+    """Adds the seconds from each release to the end of its rerun. Returns how many previews were drawn."""
     stem, rng = list(CATALOG)[number % len(CATALOG)], random.Random(number + seconds)
-    async with websockets.connect(url, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
+    connect = partial(websockets.connect, max_size=None, proxy=None)
+    async with (
+        connect(f"{url}/_stcore/stream", subprotocols=["streamlit"]) as socket,
+        connect(f"{url}/bioviz/previews") as previews,
+    ):
         await asyncio.sleep(rng.uniform(0, PAUSE) if seconds else 0)
-        sliders = await rerun(socket, stem)
+        page = Page(stem, socket, previews)
+        await page.rerun(BackMsg())
         for _ in range(int(seconds // PAUSE)):
-            slider, start = rng.choice(sliders), time.perf_counter()
-            value = slider.min + slider.step * rng.randint(0, int((slider.max - slider.min) / slider.step))
-            sliders = await rerun(socket, stem, slider, round(value, 9)) or sliders
-            times.append(time.perf_counter() - start)
-            await asyncio.sleep(PAUSE - times[-1])
+            slider = rng.choice(page.sliders)
+            steps = rng.randint(0, int((slider.max - slider.min) / slider.step))
+            released = await page.drag(slider, steps)
+            await page.release(slider, steps)
+            times.append(time.perf_counter() - released)
+            await asyncio.sleep(PAUSE - DRAG - times[-1])
+        return page.figures
 
 
 async def main() -> None:
     with serving() as server:
-        url, process = (
-            f"{server.url.replace('http', 'ws')}/_stcore/stream",
-            psutil.Process(server.process.pid),
-        )
+        url, process = server.url.replace("http", "ws"), psutil.Process(server.process.pid)
         times, memory = [], []
         for number in range(len(CATALOG)):  # the instructor has opened each lesson once
             await student(url, number, times, 0)
@@ -76,7 +120,8 @@ async def main() -> None:
             raise RuntimeError(server.log()[-4000:]) from error
     quarters = ", ".join(f"{part.max():.0f}" for part in np.array_split(memory, 4))
     print(
-        f"{STUDENTS} students, {len(times)} reruns, no error: median {np.median(times) * 1000:.0f} ms, "
+        f"{STUDENTS} students, {sum(room.result())} previews, {len(times)} reruns, no error. From release: "
+        f"median {np.median(times) * 1000:.0f} ms, "
         f"95% within {np.quantile(times, 0.95) * 1000:.0f} ms, slowest {max(times):.1f} s. "
         f"Peak memory in each quarter of the run: {quarters} MB."
     )

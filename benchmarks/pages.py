@@ -1,15 +1,12 @@
 """Pages in Chromium, beside an empty Streamlit page: `python -m benchmarks.pages [lesson ...]`."""
 
 import sys
-import tempfile
-import time
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
 from bioviz.ui.catalog import CATALOG, load
 from bioviz.ui.kit import REAL
-from tests.browser.driver import BIOVIZ, Visitor, chromium, serving
+from tests.browser.driver import Visitor, chromium, serving
 
 EMPTY = [
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("empty_app.py"))),
@@ -18,15 +15,17 @@ EMPTY = [
 ]
 PRESSES = 3
 
-# From the key going down to the frame after the one in which the new figure, or a message, was put on the page.
+# From the key going down to the frame after the one in which something new was put on the page: first anything,
+# and then a finished figure or a message. An unfinished figure has no link.
 _WATCH = """() => {
     const state = () => document.querySelector('.bioviz')?.dataset.link ?? document.querySelector('h1').textContent
     const before = state()
-    window.latency = new Promise((resolve) => addEventListener('keydown', (event) => {
+    const until = (isNew) => new Promise((resolve) => addEventListener('keydown', (event) => {
         const done = () => resolve(performance.now() - event.timeStamp)
-        const look = () => state() === before ? requestAnimationFrame(look) : setTimeout(done)
+        const look = () => isNew(state()) ? setTimeout(done) : requestAnimationFrame(look)
         look()
     }, { once: true, capture: true }))
+    window.latency = Promise.all([until((now) => now !== before), until((now) => now && now !== before)])
 }"""
 _PLAY = """async () => {
     const figure = document.querySelector('.bioviz'), scrub = figure.querySelector('input')
@@ -44,12 +43,12 @@ _PLAY = """async () => {
 }"""
 
 
-def presses(visitor: Visitor, slider, count: int = PRESSES) -> list[float]:
-    """Milliseconds for each press, each to a value not seen before."""
+def presses(visitor: Visitor, slider) -> list[list[float]]:
+    """Milliseconds to the first frame and to the finished figure, for each press to a value not seen before."""
     now, low, high, step = slider.evaluate("s => [s.value, s.min, s.max, s.step].map(Number)")
     key, room = ("ArrowRight", high - now) if high - now >= now - low else ("ArrowLeft", now - low)
     times = []
-    for _ in range(min(count, round(room / step))):
+    for _ in range(min(PRESSES, round(room / step))):
         slider.focus()
         visitor.page.evaluate(_WATCH)
         visitor.page.keyboard.press(key)
@@ -59,111 +58,83 @@ def presses(visitor: Visitor, slider, count: int = PRESSES) -> list[float]:
     return times
 
 
-def empty_page(browser) -> float:
-    with serving(EMPTY) as server:
-        visitor = Visitor(browser, server)
-        times = [median(presses(visitor.open(""), visitor.page.get_by_role("slider"))) for _ in range(9)]
-        visitor.context.close()
-    return median(times)
-
-
-def measure(browser, stem: str, example: str, server) -> tuple[dict[str, float], dict[str, float]]:
-    """Each slider on each tab, and the frame rate of each tab that plays."""
-    lesson, latencies, rates = load(stem), {}, {}
+def empty_page(browser, server) -> list[float]:
     visitor = Visitor(browser, server)
-    for tab in lesson.open_tabs(lesson.settings(example=example)):
-        start = {"example": example, "tab": tab.key}
-        sliders = visitor.open(stem, start).page.get_by_test_id("stSidebar").get_by_role("slider")
-        if visitor.page.locator(".bioviz-player").is_visible():
-            rates[tab.label] = visitor.page.evaluate(_PLAY)
-            visitor.settle(60)
-        for index in range(sliders.count()):
-            if index >= sliders.count() or not visitor.figure.count():
-                visitor.open(stem, start)  # the last slider hid this one, or left only a message
-            slider = sliders.nth(index)
-            name = f"{slider.get_attribute('aria-label')} on {tab.label}"
-            if slider.is_enabled() and (times := presses(visitor, slider)):
-                latencies[name] = median(times)
+    slider = visitor.page.get_by_role("slider")
+    times = [median(first for first, _ in presses(visitor.open(""), slider)) for _ in range(2)]
     visitor.context.close()
-    return latencies, rates
-
-
-def lesson_rows(browser, stem: str, empty: float) -> Iterator[str]:
-    lesson = load(stem)
-    with serving() as server:
-        for example in [e for e in lesson.examples if e is lesson.examples[0] or e.kind == REAL]:
-            latencies, rates = measure(browser, stem, example.key, server)
-            target = 4 if example.kind == REAL else 2
-            ratios = {name: latency / empty for name, latency in latencies.items()} or {"no slider": 0}
-            worst = max(ratios, key=ratios.get)
-            met = sum(ratio <= target for ratio in ratios.values())
-            slowest = min(rates, key=rates.get, default="")
-            rate = f"{rates[slowest]:.0f}" + (f" ({slowest})" if rates[slowest] < 30 else "") if rates else ""
-            cells = [
-                stem,
-                example.label,
-                f"{target}×",
-                f"{met} of {len(ratios)}",
-                f"{median(ratios.values()):.1f}×",
-            ]
-            yield f"| {' | '.join(cells)} | {ratios[worst]:.1f}× ({worst}) | {rate} |"
-            print(
-                stem,
-                example.key,
-                *(f"  {name}: {ratio:.1f}×" for name, ratio in ratios.items()),
-                rates,
-                file=sys.stderr,
-            )
-
-
-def launch(browser, command: list[str]) -> float:
-    start = time.perf_counter()
-    with serving(command, BIOVIZ_WARM_UP="1") as server:
-        visitor = Visitor(browser, server)
-        visitor.page.goto(server.url)
-        visitor.page.wait_for_selector("h1")
-        seconds = time.perf_counter() - start
-        visitor.context.close()
-    return seconds
-
-
-def first_visits(browser, wait: float) -> dict[str, float]:
-    """Seconds to each lesson's figure, starting from an empty compiler cache."""
-    times = {}
-    with tempfile.TemporaryDirectory() as cache, serving(BIOVIZ_WARM_UP="1", NUMBA_CACHE_DIR=cache) as server:
-        visitor = Visitor(browser, server).open("")
-        time.sleep(wait)
-        for stem in CATALOG:
-            start = time.perf_counter()
-            visitor.page.goto(f"{server.url}/{stem}")
-            visitor.page.wait_for_selector(".bioviz[data-paints]")
-            times[stem] = time.perf_counter() - start
-        visitor.context.close()
     return times
 
 
+def measure(browser, stem: str, example: str) -> tuple[dict[str, list[float]], dict[str, float]]:
+    """Each slider on each tab, and the frame rate of each tab that plays."""
+    lesson, latencies, rates = load(stem), {}, {}
+    for tab in lesson.open_tabs(lesson.settings(example=example)):
+        with serving() as server:  # a new one, so that no other tab has seen these values
+            visitor = Visitor(browser, server)
+            start = {"example": example, "tab": tab.key}
+            sliders = visitor.page.get_by_test_id("stSidebar").get_by_role("slider")
+            open_all(visitor, stem, start)
+            if visitor.page.locator(".bioviz-player").is_visible():
+                rates[tab.label] = visitor.page.evaluate(_PLAY)
+                visitor.settle(60)
+            for index in range(sliders.count()):
+                if index >= sliders.count() or not visitor.figure.count():
+                    open_all(visitor, stem, start)  # the last slider hid this one, or left only a message
+                slider = sliders.nth(index)
+                name = f"{slider.get_attribute('aria-label')} on {tab.label}"
+                if slider.is_enabled() and (times := presses(visitor, slider)):
+                    latencies[name] = [*map(median, zip(*times, strict=True))]
+            visitor.context.close()
+    return latencies, rates
+
+
+def open_all(visitor: Visitor, stem: str, start: dict[str, str]) -> None:
+    visitor.open(stem, start).page.get_by_text("More settings").click()
+    visitor.settle()
+
+
+def row(stem: str, example, latencies: dict[str, list[float]], rates: dict[str, float], empty: float) -> str:
+    target = 4 if example.kind == REAL else 2
+    ratios = {name: first / empty for name, (first, _) in latencies.items()}
+    worst = max(ratios, key=ratios.get)
+    cells = [
+        stem,
+        example.label,
+        f"{target}×",
+        f"{sum(ratio <= target for ratio in ratios.values())} of {len(ratios)}",
+        f"{median(ratios.values()):.1f}×",
+        f"{ratios[worst]:.1f}× ({worst})",
+        f"{max(finished for _, finished in latencies.values()) / empty:.1f}×",
+        f"{min(rates.values()):.0f}" if rates else "",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
 def main(stems: list[str]) -> None:
-    with chromium() as browser:
-        empty = empty_page(browser)
-        print(f"An empty page repaints in {empty:.0f} ms.\n")
-        print("| lesson | example | target | sliders within it | median | worst | frames/s, slowest tab |")
-        print("|---" * 7 + "|")
+    empties, measured = [], []
+    with chromium() as browser, serving(EMPTY) as yardstick:
         for stem in stems or CATALOG:
-            for row in lesson_rows(browser, stem, empty):
-                print(row, flush=True)
-        if not stems:
-            starting(browser)
-
-
-def starting(browser) -> None:
-    pairs = [(launch(browser, BIOVIZ), launch(browser, EMPTY)) for _ in range(5)]
-    ours, theirs = map(median, zip(*pairs, strict=True))
-    print(f"\nLaunch to the home page: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f}×.")
-    for wait in (0, 60):
-        times = first_visits(browser, wait)
-        worst = max(times, key=times.get)
-        print(f"First visits from {wait} s after launch: median {median(times.values()):.1f} s, ", end="")
-        print(f"worst {times[worst]:.1f} s ({worst}).")
+            examples = load(stem).examples
+            for example in [e for e in examples if e is examples[0] or e.kind == REAL]:
+                empties += empty_page(browser, yardstick)
+                latencies, rates = measure(browser, stem, example.key)
+                measured.append((stem, example, latencies, rates))
+                for name, (first, finished) in latencies.items():
+                    print(
+                        stem,
+                        example.key,
+                        name,
+                        f"{first:.0f} ms",
+                        f"{finished:.0f} ms",
+                        sep="\t",
+                        file=sys.stderr,
+                    )
+    print(f"An empty page repaints in {median(empties):.0f} ms.\n")
+    print("| lesson | example | target | sliders within it | median | worst | worst to finish | frames/s |")
+    print("|---" * 8 + "|")
+    for results in measured:
+        print(row(*results, median(empties)))
 
 
 if __name__ == "__main__":
