@@ -19,7 +19,7 @@ def mount(state: LessonState) -> None:
 def hear(state: LessonState) -> None:
     """Every rerun carries the news again, so one that is cut short loses nothing."""
     news = st.session_state.get("messenger", {}).get("news") or {}
-    for handle in state.handles.values():
+    for handle in list(state.handles.values()):
         value = st.session_state.get(handle.widget, handle.value)
         if value != handle.value:
             handle.value = value

@@ -87,6 +87,27 @@ def test_an_upload_stays_out_of_links_and_other_visits_but_is_saved_with_the_rep
     ]
 
 
+def test_the_keyboard_alone_leads_from_a_slider_to_an_export(visit):
+    visitor = visit("em")
+
+    def tab_to(target):
+        for _ in range(80):
+            visitor.page.keyboard.press("Tab")
+            if target.evaluate("target => target === document.activeElement"):
+                return
+        raise AssertionError(f"Tab never reaches {target}.")
+
+    tab_to(visitor.page.get_by_role("slider", name="Iterations"))
+    visitor.page.keyboard.press("ArrowLeft")
+    tab_to(visitor.page.get_by_role("button", name="Export"))
+    visitor.page.keyboard.press("Enter")
+    tab_to(visitor.settle().page.get_by_role("button", name="SVG"))
+    with visitor.page.expect_download() as download:
+        visitor.page.keyboard.press("Enter")
+    assert f"Iterations = {visitor.link()['iterations']};" in download.value.path().read_text()
+    assert visitor.link()["iterations"] != "100"
+
+
 def test_worksheets_download(visit):
     visitor = visit("em", "practice=1")
     visitor.page.get_by_label("How many").fill("3")
