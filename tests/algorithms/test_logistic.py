@@ -9,7 +9,6 @@ from sklearn.multiclass import OneVsRestClassifier
 import bioviz as bv
 from bioviz.algorithms.classification import design_matrices, prepare_table
 from bioviz.algorithms.logistic import one_vs_rest
-from bioviz.algorithms.logistic.ascent import climb
 from bioviz.algorithms.logistic.likelihood import as_sample, log_likelihood
 from bioviz.algorithms.logistic.surface import profile
 from bioviz.core import progress
@@ -81,28 +80,6 @@ def test_the_likelihood_is_the_sum_of_each_rows_log(rows, centre, spread):
     margins = np.random.default_rng(rows).normal(centre, spread, rows)
     found = log_likelihood(margins[:, None], np.ones(1))[0]
     assert found == pytest.approx(log_expit(margins).sum(), rel=1e-12 if centre <= 0 else 1e-6, abs=0)
-
-
-@pytest.mark.parametrize(("rate", "penalty"), [(0.01, 0), (0.01, 2), (0.4, 0), (5, 0), (1e9, 9)])
-def test_a_fit_does_not_depend_on_the_fits_before_it(rate, penalty):
-    def record(fit):
-        steps = [(step.number, *step.before, *step.gradient, *step.weights) for step in fit.steps]
-        return fit.rule, fit.falls, steps, fit.log_likelihood_history.tolist(), fit.objective_history.tolist()
-
-    rows, random = noisy(40, 3), np.random.default_rng(0)
-    shared = as_sample(*rows)
-    for _ in range(40):
-        rules = random.choice([0, 1e-6, 1e-3, 0.1, 100]), int(400 ** random.random()) - 1
-        recipe = rate, *rules, penalty + (random.random() < 0.1)
-        assert record(climb(shared, None, *recipe)) == record(climb(as_sample(*rows), None, *recipe))
-
-
-def test_a_longer_ascent_goes_on_from_where_the_last_one_ended():
-    train, seen = as_sample(X, Y), []
-    climb(train, None, 0.01, 0, 50, 0)
-    with progress.listening(lambda task, done, so_far: seen.append(so_far().iterations)):
-        climb(train, None, 0.01, 0, 53, 0)
-    assert seen == [50, 51, 52]
 
 
 @pytest.mark.parametrize("x", [[-2, -1, 1, 2], [-2, 0, 0, 2]], ids=["complete", "with a tie"])

@@ -1,9 +1,8 @@
 """Full-batch gradient ascent on the summed log likelihood."""
 
-import math
 from collections.abc import Iterator
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,12 +17,13 @@ MOST_FALLS = 100  # steps that go downhill before the ascent is given up
 ROUNDING = 1e-9
 
 
-def gradient_ascent(signed: Floats, rate: float, penalties: Floats, start: Step) -> Iterator[Step]:
-    """Climb L(w) − ½ Σ λ w² from the start's weights. It ends only if they run away."""
-    before, gradient, weights = start.before, start.gradient, start.weights
-    for number in count(start.number):
+def gradient_ascent(signed: Floats, rate: float, penalties: Floats) -> Iterator[Step]:
+    """Climb L(w) − ½ Σ λ w² from w = 0. It ends only if the weights run away."""
+    before = gradient = weights = np.zeros(signed.shape[1])
+    for number in count():
         likelihood, misses = log_likelihood(signed, weights)
-        yield Step(number, before, gradient, weights, likelihood, likelihood - cost_of(weights, penalties))
+        objective = likelihood - cost_of(weights, penalties)
+        yield Step(number, before, gradient, weights, likelihood, objective)
         gradient = misses @ signed - penalties * weights  # ∂/∂w = Σ (y − p) x − λ w
         before, weights = weights, weights + rate * gradient
         if _has_run_away(weights):
@@ -65,27 +65,6 @@ def samples(features: Any, labels: Any, test: tuple[Any, Any] | None = None) -> 
     return train, None if test is None else as_sample(*test, train.columns)
 
 
-class Trail(NamedTuple):
-    """An ascent as far as it went. A fit with another tolerance or limit joins it, and starts no new one."""
-
-    steps: tuple[Step, ...]
-    likelihoods: Floats
-    objectives: Floats
-    falls: tuple[int, ...]
-
-    @classmethod
-    def at_zero(cls, train: Sample) -> "Trail":
-        zeros, likelihood = np.zeros(train.x.shape[1]), len(train.y) * math.log(0.5)
-        start = Step(0, zeros, zeros, zeros, likelihood, likelihood)
-        return cls((start,), np.array([likelihood]), np.array([likelihood]), ())
-
-    def last_step_within(self, tolerance: float, iterations: int) -> Step:
-        """The last kept step that an ascent with these stopping rules reaches."""
-        flat = np.flatnonzero(np.abs(np.diff(self.objectives)) < tolerance) + 1
-        end = flat.min(initial=iterations)
-        return next(step for step in reversed(self.steps) if step.number <= end)
-
-
 def climb(
     train: Sample, test: Sample | None, rate: float | None, tolerance: float, iterations: int, penalty: float
 ) -> LogisticFit:
@@ -93,23 +72,18 @@ def climb(
     rate = safe_rate(train.x, penalty) if rate is None else checks.real(rate, "rate", 1 / checks.LARGEST)
     tolerance = checks.real(tolerance, "tolerance", 0)
     iterations = checks.whole(iterations, "iterations", 0, MOST_ITERATIONS)
-    known = train.trails.get((rate, penalty)) or Trail.at_zero(train)
-    start = known.last_step_within(tolerance, iterations)
-    likelihoods: list[float] = known.likelihoods[: start.number].tolist()
-    objectives: list[float] = known.objectives[: start.number].tolist()
-    kept = [step for step in known.steps if step.number < start.number]
-    falls = [number for number in known.falls if number < start.number]
+    likelihoods: list[float] = []
+    objectives: list[float] = []
+    kept: list[Step] = []
+    falls: list[int] = []
     spacing = 1.04 if train.x.shape[1] <= 10_000 else 1.6  # late steps differ little, so fewer are kept
 
     def result(rule: str) -> LogisticFit:
         steps = tuple(kept if kept[-1] is step else [*kept, step])
-        trail = Trail(steps, np.array(likelihoods), np.array(objectives), tuple(falls))
-        if step.number > known.steps[-1].number:
-            train.trails.clear()
-            train.trails[rate, penalty] = trail
-        return LogisticFit(train, test, rate, tolerance, penalty, *trail, rule)
+        history = np.array(likelihoods), np.array(objectives)
+        return LogisticFit(train, test, rate, tolerance, penalty, steps, *history, tuple(falls), rule)
 
-    for step in gradient_ascent(train.signed, rate, train.penalties(penalty), start):
+    for step in gradient_ascent(train.signed, rate, train.penalties(penalty)):
         change = step.objective - objectives[-1] if objectives else np.inf
         likelihoods.append(step.log_likelihood)
         objectives.append(step.objective)

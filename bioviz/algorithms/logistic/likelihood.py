@@ -24,8 +24,6 @@ class Sample:
     outcome: str  # what y = 1 means, where the labels say
     # The last optimum found, by its penalty. It does not depend on the rate, so fits to these rows share it.
     optima: dict[float, Any] = field(default_factory=dict, repr=False)
-    # The longest ascent at the last rate and penalty. The stopping rules only choose where on it a fit ends.
-    trails: dict[tuple[float, float], Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def signed(self) -> Floats:
