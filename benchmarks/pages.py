@@ -46,7 +46,8 @@ _PLAY = """async () => {
 def presses(visitor: Visitor, slider) -> list[list[float]]:
     """Milliseconds to the first frame and to the finished figure, for each press to a value not seen before."""
     now, low, high, step = slider.evaluate("s => [s.value, s.min, s.max, s.step].map(Number)")
-    key, room = ("ArrowRight", high - now) if high - now >= now - low else ("ArrowLeft", now - low)
+    key, back = ("ArrowRight", "ArrowLeft") if high - now >= now - low else ("ArrowLeft", "ArrowRight")
+    room = max(high - now, now - low)
     times = []
     for _ in range(min(PRESSES, round(room / step))):
         slider.focus()
@@ -54,7 +55,10 @@ def presses(visitor: Visitor, slider) -> list[list[float]]:
         visitor.page.keyboard.press(key)
         times.append(visitor.page.evaluate("window.latency"))
         if not visitor.settle(60).figure.count():
-            break
+            return times
+    for _ in times:  # so that every slider is timed on the example as it opens
+        slider.press(back)
+    visitor.settle(60)
     return times
 
 
