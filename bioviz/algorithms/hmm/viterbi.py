@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,24 +40,33 @@ def viterbi(model: HMM, symbols: Codes) -> Viterbi:
 @kernel
 def fill(v: Floats, log_steps: Floats, x: Codes) -> None:
     # V(s, i) = max over r of V(r, i − 1) · a(r, s) · e(s, xᵢ)
-    length, states = v.shape
-    for i in range(1, length):
-        step = log_steps[x[i]]  # step[r, s] = ln a(r, s) + ln e(s, xᵢ)
-        for s in range(states):
-            best = v[i - 1, 0] + step[0, s]
-            for r in range(1, states):
-                best = max(best, v[i - 1, r] + step[r, s])
-            v[i, s] = best
+    states = v.shape[1]
+    last = np.uint64(states - 1)  # unsigned, so that numba skips its test for v[-1]
+
+    def cell(s: Any, step: Floats, before: Floats, top: float, bottom: float) -> float:
+        best = max(top + step[0, s], bottom + step[last, s])
+        for r in range(1, states - 1):
+            best = max(best, before[r] + step[r, s])
+        return best
+
+    # A column's first and last cell are carried on in variables, which is quicker than reading them back.
+    top, bottom = v[0, 0], v[0, last]
+    for i in range(1, len(v)):
+        step, before = log_steps[x[i]], v[i - 1]  # step[r, s] = ln a(r, s) + ln e(s, xᵢ)
+        for s in range(1, states - 1):
+            v[i, s] = cell(s, step, before, top, bottom)
+        top, bottom = cell(0, step, before, top, bottom), cell(last, step, before, top, bottom)
+        v[i, 0], v[i, last] = top, bottom
 
 
 @kernel
 def trace_back(path: Codes, v: Floats, log_steps: Floats, x: Codes) -> None:
     # A cell points back to the state that gave it its value; in a tie, to the one listed first.
-    s = int(path[-1])
+    s = path[-1]
     for i in range(len(path) - 1, 0, -1):
-        r = 0
+        r = np.uint8(0)
         while v[i - 1, r] + log_steps[x[i], r, s] < v[i, s] * TIED:
-            r += 1
+            r = np.uint8(r + 1)
         path[i - 1] = s = r
 
 
