@@ -88,12 +88,12 @@ def expected_steps(tables: Posterior) -> Floats:
     """[x, r, s]: how often the path moves from r to s and emits x there."""
     # Position i adds f(r, i − 1) · a(r, s) · e(s, xᵢ) · b(s, i) / P(x)
     f, b, log_steps = tables.forward, tables.backward, tables.model.log_steps
-    counts = np.zeros(log_steps.shape)
+    counts, emits = np.zeros(log_steps.shape), tables.model.emits
     for now in blocks(len(tables.symbols), len(tables.model.states), "Counting", first=1):
         before, x = slice(now.start - 1, now.stop - 1), tables.symbols[now]
         if f.log_scale is not None and b.log_scale is not None:
             scale = np.exp(f.log_scale[before] + b.log_scale[now] - tables.log_probability)
-            counts += np.exp(log_steps) * sum_products(f.cells[before], b.cells[now], scale, x, len(counts))
+            counts += np.exp(log_steps) * sum_products(f.cells[before], b.cells[now], scale, x, emits)
         else:
             terms = f.logs(before)[:, :, None] + log_steps[x] + b.logs(now)[:, None, :]
             np.add.at(counts, x, np.exp(terms - tables.log_probability))
@@ -101,11 +101,13 @@ def expected_steps(tables: Posterior) -> Floats:
 
 
 @kernel
-def sum_products(f: Floats, b: Floats, scale: Floats, x: Codes, symbols: int) -> Floats:
+def sum_products(f: Floats, b: Floats, scale: Floats, x: Codes, emits: Floats) -> Floats:
     length, states = f.shape
-    sums = np.zeros((symbols, states, states))
+    sums = np.zeros((emits.shape[1], states, states))
     for i in range(length):
-        for r in range(states):
-            for s in range(states):
-                sums[x[i], r, s] += scale[i] * f[i, r] * b[i, s]
+        symbol, weight = x[i], scale[i]
+        for s in range(states):
+            if emits[s, symbol]:  # in the CpG model, only two states of eight
+                for r in range(states):
+                    sums[symbol, r, s] += weight * f[i, r] * b[i, s]
     return sums

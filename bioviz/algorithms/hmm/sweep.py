@@ -68,15 +68,16 @@ def fill_scaled(table: Floats, log_scale: Floats, weights: Floats, x: Codes) -> 
     # table(s, i + 1) = Σ over r of weight(xᵢ, s, r) · table(r, i). False if a cell gets too small to trust.
     states = table.shape[1]
     for i in range(len(x)):
-        row_sum = 0.0
+        step, row_sum, too_small = weights[x[i]], 0.0, False
         for s in range(states):
             total = 0.0
             for r in range(states):
-                total += weights[x[i], s, r] * table[i, r]
-            if 0 < total < SMALLEST:
-                return False
+                total += step[s, r] * table[i, r]
+            too_small |= (total > 0) & (total < SMALLEST)  # an `if` here would often be mispredicted
             table[i + 1, s] = total
             row_sum += total
+        if too_small:
+            return False
         log_scale[i + 1] = log_scale[i]
         if 0 < row_sum < RESCALE_BELOW:
             for s in range(states):
