@@ -95,7 +95,8 @@ CODE = [
     Code("Distances between points",
          [r"d(x, x') = \sqrt{\textstyle\sum_f (x_f - x'_f)^2}", r"d(x, x') = 1 - r(x, x')"],
          [cluster, triangle.euclidean]),
-    Code("The loop", [r"(a, b) = \arg\min_{i < j} d(i, j)"], [merging.agglomerate, merging.closest_pair]),
+    Code("The loop", [r"(a, b) = \arg\min_{i < j} d(i, j)"],
+         [merging.agglomerate, merging.merge_closest, merging.nearest]),
     Code("Distances from the merged cluster", [
         r"\text{single: } \min(d_{ak}, d_{bk})",
         r"\text{complete: } \max(d_{ak}, d_{bk})",

@@ -47,6 +47,19 @@ def test_every_merge_joins_a_closest_pair_on_a_grid_full_of_ties(linkage):
         members[46 + step] = members.pop(a) + members.pop(b)
 
 
+@pytest.mark.parametrize(("linkage", "link"), [("single", np.minimum), ("complete", np.maximum)])
+def test_of_tied_pairs_the_first_in_reading_order_merges(linkage, link):
+    points = np.random.default_rng(0).integers(0, 12, (320, 2))
+    d, node = squareform(pdist(points)), list(range(320))
+    for step, merge in enumerate(bv.hierarchical(points, linkage=linkage).merges):
+        np.fill_diagonal(d, np.inf)
+        a, b = np.unravel_index(d.argmin(), d.shape)
+        assert set(merge[:2]) == {node[a], node[b]}
+        d[a] = d[:, a] = link(d[a], d[b])
+        d[b] = d[:, b] = np.inf
+        node[a] = 320 + step
+
+
 def test_a_cut_through_a_tie_gives_exactly_the_clusters_asked_for():
     result = bv.hierarchical([0, 1, 2, 3], linkage="single")
     assert result.cut(2).tolist() == [0, 0, 0, 1]

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from bioviz.algorithms.hierarchical.triangle import pairs
+import numpy as np
+
 from bioviz.core.checks import Floats
+from bioviz.core.compiled import kernel
 
 KEPT_CLUSTERS = 40  # a matrix is kept once it has shrunk to this many rows
 ROUNDING = 1e-10  # values this close, relative to their size, are equal
@@ -20,13 +22,15 @@ class Stage:
     pair: Pair  # the one taken
 
 
-def best_pairs(criterion: Floats) -> tuple[Pair, ...]:
+@kernel
+def tied_pairs(values: Floats) -> list[Pair]:
     """The pairs i < j that share the lowest value, also where rounding hides the tie."""
-    rows, columns = pairs(len(criterion))
-    values = criterion[rows, columns]
-    lowest = values.min()
-    tied = values <= lowest + ROUNDING * abs(lowest)
-    return tuple(zip(rows[tied].tolist(), columns[tied].tolist(), strict=True))
+    m, lowest = len(values), np.inf
+    for i in range(m):
+        for j in range(i + 1, m):
+            lowest = min(lowest, values[i, j])
+    most = lowest + ROUNDING * abs(lowest)
+    return [(i, j) for i in range(m) for j in range(i + 1, m) if values[i, j] <= most]
 
 
 def choose(ties: tuple[Pair, ...], choice: int) -> Pair:
