@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from bioviz.algorithms.hierarchical import Hierarchy
+from bioviz.core.checks import Floats, Ints
 from bioviz.views.hierarchical.dendrogram import LINKAGE_NAMES, Cut, children_of, kept_with
 from bioviz.views.hierarchical.plane import Plane
 from bioviz.views.kit import Explanation, Figure, Mark, key, keys, lines, palette, parse, points, terms, text
@@ -102,9 +103,12 @@ def _outlines(cut: Cut, plane: Plane, history: History) -> list[Mark]:
     result = cut.result
     nodes = cut.branching(len(result.parent) - 1)
     margin = 0.16 if len(result.points) <= 12 else 0.025
-    loops = [plane.outline(cut.order.members(node), margin) for node in nodes]
-    node = np.repeat(nodes, [len(loop) for loop in loops])
-    x, y = np.vstack([np.empty((0, 2)), *loops]).T
+
+    def outlined() -> tuple[Ints, Floats]:
+        loops = [plane.outline(cut.order.members(node), margin) for node in nodes]
+        return np.repeat(nodes, [len(loop) for loop in loops]), np.vstack([np.empty((0, 2)), *loops]).T
+
+    node, (x, y) = kept_with(result, "outlines", outlined)
     until = np.where(result.parent[node] < 0, np.inf, history.born(result.parent[node]))
     return [lines(x, y, group=node, color=cut.colors(node), width=1.5, since=history.born(node), until=until)]
 

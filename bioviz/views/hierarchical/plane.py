@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ class Plane:
             titles = ["PC 1", "PC 2"]
         return cls(result, rows, np.column_stack([x, np.zeros(len(x))])[:, :2], titles[:2])
 
-    @property
+    @cached_property
     def extent(self) -> float:
         return float(np.ptp(self.xy, axis=0).max()) or 1.0
 
