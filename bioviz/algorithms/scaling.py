@@ -10,6 +10,7 @@ from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names
+from bioviz.core.words import count, listing
 
 DIVISORS = ("n", "n-1")
 
@@ -51,6 +52,15 @@ def constant_rows(points: Any) -> NDArray[np.bool_]:
     x = checks.matrix(points, "points")
     spread = np.ptp(x, axis=1)
     return (spread <= 4 * np.spacing(np.abs(x[:, 0]))) | (spread < 1e-150)  # whose square would be 0
+
+
+def varying_rows(table: Any, remedy: str) -> tuple[NDArray[np.bool_], list[str]]:
+    """Which rows of a DataFrame can be scaled, and a note on any others. `remedy` is said if none can."""
+    constant = constant_rows(table)
+    if constant.all():
+        raise InputError(f"Every row is constant, so none has z-scores. {remedy}", field="table")
+    names = [f"“{name!s:.40}”" for name in table.index[constant]]
+    return ~constant, [f"Set aside {count(len(names), 'constant row')}: {listing(names)}."] if names else []
 
 
 def names_of(points: Any, x: Floats) -> tuple[tuple[str, ...], tuple[str, ...]]:

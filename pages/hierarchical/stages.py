@@ -6,11 +6,9 @@ import pandas as pd
 
 import bioviz as bv
 from bioviz.algorithms.hierarchical import Hierarchy
-from bioviz.algorithms.scaling import constant_rows
+from bioviz.algorithms.scaling import varying_rows
 from bioviz.core import limits
 from bioviz.core.checks import Ints
-from bioviz.core.words import count
-from bioviz.inputs.notes import listed
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
@@ -54,15 +52,10 @@ def prepared(s: Settings) -> Prepared:
         if s.groups
         else None
     )
-    if needs_spread(s) and (constant := constant_rows(points)).any():
-        if constant.all():
-            remedy = "Use Euclidean distance on the values as given."
-            raise bv.InputError(f"Every row is constant, so it has no z-scores and no correlation. {remedy}")
-        rows_named = (
-            f"{count(int(constant.sum()), 'constant row')}: {listed(points.index[constant].tolist())}"
-        )
-        notes.append(f"Set aside {rows_named}.")
-        points, groups = points[~constant], None if groups is None else groups[~constant]
+    if needs_spread(s):
+        kept, set_aside = varying_rows(points, "Use Euclidean distance on the values as given.")
+        points, groups = points[kept], None if groups is None else groups[kept]
+        notes += set_aside
     if s.scale == "rows":
         points = pd.DataFrame(bv.zscore_rows(points), points.index, points.columns)
         notes.append("Each row is scaled to mean 0 and variance 1, with n as the divisor.")

@@ -9,11 +9,11 @@ import pandas as pd
 import bioviz as bv
 from bioviz.algorithms.kmeans import Elbow, KMeans, error_by_k
 from bioviz.algorithms.kmeans.result import distinct_points
-from bioviz.algorithms.scaling import Scaling, constant_rows, scale_rows
+from bioviz.algorithms.scaling import Scaling, scale_rows, varying_rows
 from bioviz.inputs.numbers import numbers_of
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
-from bioviz.views.kit import count, listing
+from bioviz.views.kit import listing
 from bioviz.views.scaling import divisor_note
 
 YEAST = Builtin("yeast_cell_cycle")
@@ -59,14 +59,10 @@ def prepared(s: Settings) -> Prepared:
         ]
     if not is_scaled(s):
         return Prepared(rows.values, rows.labels, None, notes)
-    if (flat := constant_rows(rows.values)).all():
-        raise bv.InputError("Every row is constant, so none can be scaled. Turn scaling off.", field="table")
-    if flat.any():
-        names = listing(rows.values.index[flat])
-        notes.append(f"Set aside {count(int(flat.sum()), 'constant row')}, which cannot be scaled: {names}.")
-    scaling = scale_rows(rows.values[~flat], divisor=s.scale)
-    points = pd.DataFrame(scaling.scaled, rows.values.index[~flat], rows.values.columns)
-    return Prepared(points, rows.labels[~flat], scaling, [divisor_note(scaling), *notes])
+    kept, set_aside = varying_rows(rows.values, "Turn scaling off.")
+    scaling = scale_rows(rows.values[kept], divisor=s.scale)
+    points = pd.DataFrame(scaling.scaled, rows.values.index[kept], rows.values.columns)
+    return Prepared(points, rows.labels[kept], scaling, [divisor_note(scaling), *notes, *set_aside])
 
 
 @stage

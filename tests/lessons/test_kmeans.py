@@ -70,7 +70,7 @@ def test_constant_and_incomplete_rows_are_set_aside_by_name():
     table = "gene a b c\nflat 0.1 0.1 0.1\ngap 1 NA 2\nup 1 2 3\ndown 3 2 1"
     own = view(example="own", tab="clusters", table=table)
     assert own.figure.sheets[0].table(0).index.tolist() == ["up", "down"]
-    assert "cannot be scaled: flat." in " ".join(own.notes())
+    assert "1 constant row: “flat”." in " ".join(own.notes())
     assert "“gap”" in " ".join(own.notes())
 
 
