@@ -197,7 +197,11 @@ LESSON = Lesson(
     credits=lambda s: [credit("yeast_phases")] if is_yeast(s) and s.tab == "members" else [],
     code=[
         Code("The loop", [r"V = \sum_i \lVert x_i - \mu_{c_i} \rVert^2"], [lloyd.lloyd]),
-        Code("Assign", [r"c_i = \arg\min_k \lVert x_i - \mu_k \rVert^2"], [lloyd.assign, lloyd.measure]),
+        Code(
+            "Assign",
+            [r"c_i = \arg\min_k \lVert x_i - \mu_k \rVert^2"],
+            [lloyd.assign_in_doubt, lloyd.in_doubt, lloyd.assign, lloyd.measure],
+        ),
         Code("Update", [r"\mu_k = \frac{1}{n_k} \sum_{i:\,c_i = k} x_i"], [lloyd.update, lloyd.refill]),
         Code(
             "The start", [r"P(x) \propto D(x)^2 = \min_k \lVert x - \mu_k \rVert^2"], [starts.starting_rows]

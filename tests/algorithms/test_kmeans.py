@@ -1,4 +1,5 @@
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from sklearn.cluster import KMeans
 import bioviz as bv
 from bioviz.algorithms.kmeans import STARTS, error_by_k
 from bioviz.algorithms.kmeans.starts import starting_rows
-from bioviz.algorithms.scaling import constant_rows
+from bioviz.algorithms.scaling import constant_rows, varying_rows
 
 RECTANGLE = [(0, 0), (0, 1), (4, 0), (4, 1)]
 
@@ -80,6 +81,8 @@ def test_every_step_against_brute_force(seed):
             assert np.allclose(own, distances.min(axis=1), atol=0)
         if step.kind == "update":
             assert np.allclose(step.centers, [points[step.labels == c].mean(axis=0) for c in range(k)])
+    for before, step in pairwise(result.steps):
+        assert step.changed == np.count_nonzero(step.labels != before.labels)
     errors = np.array([step.error for step in result.steps])
     assert (np.diff(errors) <= 1e-12 * errors[0]).all()
     assert (result.stopped, len(set(result.labels))) == ("converged", k)
@@ -99,6 +102,15 @@ def test_a_long_history_is_thinned_but_ends_the_same(yeast, monkeypatch):
     assert len(thinned.steps) == 6 < len(whole.steps)
     assert np.array_equal(thinned.error_history, whole.error_history)
     assert np.array_equal(thinned.labels, whole.labels)
+
+
+def test_sharing_the_points_among_threads_changes_nothing(yeast, monkeypatch):
+    alone = bv.kmeans(yeast, 8)
+    monkeypatch.setattr("bioviz.algorithms.kmeans.lloyd.THREADS", 3)
+    monkeypatch.setattr("bioviz.algorithms.kmeans.lloyd.THREAD_TERMS", 1)
+    for ours, theirs in zip(bv.kmeans(yeast, 8).steps, alone.steps, strict=True):
+        assert np.array_equal(ours.labels, theirs.labels)
+        assert (ours.error, ours.changed) == (theirs.error, theirs.changed)
 
 
 def test_error_by_k():
@@ -151,3 +163,8 @@ def test_a_constant_row_is_named_and_not_scaled():
     assert constant_rows(table).tolist() == [False, True, False]
     with pytest.raises(bv.InputError, match="flat is constant"):
         bv.zscore_rows(table)
+    kept, notes = varying_rows(table, "")
+    assert (kept.tolist(), notes) == ([True, False, True], ["Set aside 1 constant row: “flat”."])
+    assert varying_rows(table[kept], "")[1] == []
+    with pytest.raises(bv.InputError, match="Turn scaling off"):
+        varying_rows(table[~kept], "Turn scaling off.")

@@ -59,7 +59,9 @@ class KMeans(Run):
 
     def spread(self, step: Step) -> Floats:
         """For each cluster and column, the root mean square of x − μ over the members."""
-        squares = (self.points - step.centers[step.labels]) ** 2
+        squares = step.centers.take(step.labels, axis=0)
+        squares -= self.points
+        squares **= 2
         return np.sqrt(update(squares, step.labels, len(step.centers))[0])
 
     def cluster_errors(self, step: Step) -> Floats:
