@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bioviz.algorithms.hierarchical.stages import KEPT_CLUSTERS, ROUNDING, Pair, Stage, choose
+from bioviz.algorithms.hierarchical.stages import KEPT_CLUSTERS, ROUNDING, Pair, Stage, choose, tied_pairs
 from bioviz.algorithms.phylogeny.result import Phylogeny, distance_matrix
 from bioviz.algorithms.phylogeny.tree import Tree
 from bioviz.core import progress
@@ -96,17 +96,6 @@ def criterion(d: Floats, u: Floats, rows: Ints) -> Floats:
         for b, j in enumerate(rows):
             values[a, b] = d[i, j] - u[i] - u[j]
     return values
-
-
-@kernel
-def tied_pairs(values: Floats) -> list[Pair]:
-    """The pairs i < j that share the lowest value, also where rounding hides the tie."""
-    m, lowest = len(values), np.inf
-    for i in range(m):
-        for j in range(i + 1, m):
-            lowest = min(lowest, values[i, j])
-    most = lowest + ROUNDING * abs(lowest)
-    return [(i, j) for i in range(m) for j in range(i + 1, m) if values[i, j] <= most]
 
 
 @vector_kernel
