@@ -102,12 +102,19 @@ def expected_steps(tables: Posterior) -> Floats:
 
 @kernel
 def sum_products(f: Floats, b: Floats, scale: Floats, x: Codes, emits: Floats) -> Floats:
-    length, states = f.shape
-    sums = np.zeros((emits.shape[1], states, states))
-    for i in range(length):
+    states, symbols = emits.shape
+    # Only a state that can emit xᵢ counts at position i: in the CpG model, two of eight.
+    emitters, found = np.empty((symbols, states), np.uint8), np.zeros(symbols, np.int64)
+    for (state, letter), probability in np.ndenumerate(emits):
+        if probability:
+            emitters[letter, found[letter]] = state
+            found[letter] += 1
+    sums = np.zeros((symbols, states, states))
+    for i in range(len(f)):
         symbol, weight = x[i], scale[i]
-        for s in range(states):
-            if emits[s, symbol]:  # in the CpG model, only two states of eight
-                for r in range(states):
-                    sums[symbol, r, s] += weight * f[i, r] * b[i, s]
-    return sums
+        for place in range(found[symbol]):
+            s = emitters[symbol, place]
+            after = b[i, s]
+            for r in range(states):
+                sums[symbol, s, r] += weight * f[i, r] * after
+    return sums.transpose(0, 2, 1)
