@@ -44,10 +44,12 @@ class Columns:
 
     @property
     def path(self) -> list[Cell]:
-        path = [Cell(*self.start, M)]
+        i, j = self.start
+        path = [Cell(i, j, M)]
         for move in self.moves:
             down, right = STEP_BACK[move]
-            path.append(Cell(path[-1].i + down, path[-1].j + right, move))
+            i, j = i + down, j + right
+            path.append(Cell(i, j, move))
         return path
 
     def terms(self, scoring: Scoring, mode: str) -> list[Term]:

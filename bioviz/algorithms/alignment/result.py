@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from bioviz.algorithms.alignment.columns import GAP, Columns, read_columns, spell
 from bioviz.algorithms.alignment.paths import OptimalPaths, count_paths, trace_back
 from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, best_ends, fill_tables
@@ -53,7 +55,7 @@ class Alignment:
         is_small = self.tables.stride > len(self.a)
         rows = self.tables.rows(0, len(self.a) + 1) if is_small else self.tables.kept
         down, across = (picking.evenly(size, most) for size in rows.shape[::2])
-        return rows[:, :, across][down].max(axis=1).astype(float) / self.scoring.scale
+        return rows.max(axis=1)[np.ix_(down, across)].astype(float) / self.scoring.scale
 
     def proposal(self, top: str, bottom: str) -> Columns:
         """Two typed rows, checked against the sequences."""

@@ -52,7 +52,7 @@ def table(result: Alignment, *, trace_back: bool = True, decimals: int = 4) -> F
         rows, columns = range(len(result.a) + 1), range(len(result.b) + 1)
         return _cells(result, rows, columns, 0 if trace_back else None, decimals)
     strip = Strip("best", result, result.columns, decimals)
-    turns = corners(traceback(result))
+    turns = corners(traceback(strip))
     over = [lines(turns[:, 1], turns[:, 0], color=c, width=w) for c, w in (("#ffffff", 5), ("#000000", 2))]
     x = Axis("Position in b", domain=(-0.5, len(result.b) + 0.5), integer=True)
     y = Axis("Position in a", domain=(len(result.a) + 0.5, -0.5), integer=True)
@@ -83,9 +83,9 @@ def window(result: Alignment, *, column: int = 0, offset: int = 0, decimals: int
     return _cells(result, span(i, height, result.a), span(j + offset, width, result.b), column, decimals)
 
 
-def traceback(result: Alignment) -> list[Cell]:
+def traceback(strip: Strip) -> list[Cell]:
     """The best path without its free ends, which lie outside the table's arrows."""
-    path, terms = result.columns.path, result.columns.terms(result.scoring, result.mode)
+    path, terms = strip.columns.path, strip.terms
     if not terms:
         return []
     head, tail = (term.length if term.kind == "free end" else 0 for term in (terms[0], terms[-1]))
@@ -96,7 +96,7 @@ def _cells(result: Alignment, rows: range, columns: range, around: int | None, d
     """The alignment is written out `around` one of its columns, or else not traced at all."""
     strip = Strip("best", result, result.columns, decimals)
     filled = [(i, j) for i, j in product(rows, columns) if i and j]
-    whole_path = [] if around is None else traceback(result)
+    whole_path = [] if around is None else traceback(strip)
     path = [cell for cell in reversed(whole_path) if cell.i in rows and cell.j in columns]
     since = np.zeros((len(rows), len(columns)))
     for frame, (i, j) in enumerate(filled, 1):
