@@ -108,14 +108,21 @@ def possible(s: Settings) -> pa.Comparison:
     return pa.compare_read_lengths(s.transcripts, *compared(s), both_strands=s.both_strands)
 
 
-def larger_k(s: Settings) -> Figure:
+@stage
+def sampled(s: Settings) -> pa.Comparison:
     if has_reads(s):
-        sample, title = s.reads, "The given reads"
+        sample = s.reads
     else:
         options = {"error_rate": s.errors / 100, "both_strands": s.both_strands, "seed": s.seed}
         sample = simulated_reads(s.transcripts, 1000, s.read_length, **options)
-        title = f"Simulated reads of {s.read_length} nt, {s.errors:g}% errors"
-    given = pa.compare_k(s.transcripts, sample, compared(s)[1], both_strands=s.both_strands, mates=mates(s))
+    return pa.compare_k(s.transcripts, sample, compared(s)[1], both_strands=s.both_strands, mates=mates(s))
+
+
+def larger_k(s: Settings) -> Figure:
+    given = sampled(s)
+    title = (
+        "The given reads" if has_reads(s) else f"Simulated reads of {s.read_length} nt, {s.errors:g}% errors"
+    )
     return views.larger_k(possible(s), given=given, given_title=title, decimals=s.decimals)
 
 
