@@ -1,9 +1,11 @@
 """BLAST."""
 
+from functools import partial
 from itertools import islice
 
 from bioviz.pages.blast.examples import EXAMPLES, PIECES, QUERY
 from bioviz.pages.blast.stages import (
+    best_partners,
     best_scores,
     extensions,
     has_seeds,
@@ -11,12 +13,13 @@ from bioviz.pages.blast.stages import (
     is_protein,
     is_two_hit,
     run,
+    shuffles,
     snippet,
     subjects,
     where,
 )  # fmt: skip
 
-from bioviz.algorithms.blast import compare_with_smith_waterman, gapped, search, seeds, shuffle_scores, words
+from bioviz.algorithms.blast import compare_with_smith_waterman, gapped, search, seeds, words
 from bioviz.algorithms.blast.statistics import GAPPED, Statistics, solve_lambda
 from bioviz.ui.kit import Choice, Code, Data, Lesson, Settings, Slider, Stops, Tab, Toggle, Try
 from bioviz.views import blast as views
@@ -32,11 +35,11 @@ X_HELP = "An ungapped extension stops this far below its best score."
 
 
 def chance(s: Settings) -> Figure:
-    return views.chance(shuffle_scores(run(s), s.subject, seed=s.seed), decimals=s.decimals)
+    return views.chance(shuffles(s), decimals=s.decimals)
 
 
 def misses(s: Settings) -> Figure:
-    return views.misses(compare_with_smith_waterman(run(s), best_scores(s)))
+    return views.misses(compare_with_smith_waterman(run(s), best_scores(s), partial(best_partners, s)))
 
 
 LESSON = Lesson(
@@ -92,7 +95,7 @@ LESSON = Lesson(
         Code("Ungapped extension", [r"\text{stop when } \max_{t \le k} S_t - S_k \ge X"],
              [seeds.extend_seeds, seeds.x_drop]),
         Code("Gapped extension", [r"F_{ij} = -\infty \text{ when } \max F - F_{ij} \ge X_g"],
-             [search.extend_with_gaps, gapped.spread]),
+             [search.extend_with_gaps, gapped.extend, gapped.spread]),
         Code("Statistics", [
             r"\sum_{a,b} p_a p_b\, e^{\lambda s(a,b)} = 1",
             r"S' = \frac{\lambda S - \ln K}{\ln 2}",

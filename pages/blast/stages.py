@@ -7,7 +7,7 @@ import bioviz as bv
 from bioviz.algorithms import blast
 from bioviz.algorithms.blast import exhaustive
 from bioviz.algorithms.blast.prepare import prepared
-from bioviz.algorithms.blast.scheme import looks_like_dna
+from bioviz.algorithms.blast.scheme import Scheme, looks_like_dna
 from bioviz.ui.kit import Settings, stage
 from bioviz.ui.snippets import argument_lines
 from bioviz.views.blast.x_drop import with_extensions
@@ -66,8 +66,18 @@ def run(s: Settings) -> blast.BlastResult:
 
 @stage
 def best_scores(s: Settings) -> Any:
-    query, subjects, scheme, _ = prepared(s.query[s.record], database(s), **scores(s))
+    query, subjects, _, scheme, _ = prepared(s.query[s.record], database(s), **scores(s))
     return exhaustive.exhaustive_scores(query, subjects, scheme)
+
+
+@stage
+def best_partners(_: Settings, query: str, subject: str, scheme: Scheme) -> Any:
+    return exhaustive.best_partners(query, subject, scheme)
+
+
+@stage
+def shuffles(s: Settings) -> blast.Shuffles:
+    return blast.shuffle_scores(run(s), s.subject, seed=s.seed)
 
 
 @stage

@@ -302,3 +302,17 @@ def test_batches_scanned_in_threads_give_the_same_search(monkeypatch):
     batched = bv.blast(query, globins)
     assert np.array_equal(batched.tally, whole.tally)
     assert list(map(repr, batched.alignments)) == list(map(repr, whole.alignments)) != []
+
+
+@pytest.mark.parametrize(("word_size", "threshold"), [(3, 11), (4, 13), (5, 20)])
+def test_long_words_that_share_a_bucket_give_only_their_own_seeds(proteins, word_size, threshold):
+    subject = proteins["MYG_HORSE"] + "XXXXXX" + proteins["HBB_HUMAN"]
+    result = bv.blast(proteins["HBB_HUMAN"], {"s": subject}, word_size=word_size, threshold=threshold)
+    _, query, table = result.search.strands["+"]
+    scoring = result.search.scheme.scoring
+    letters = scoring.encode(subject)
+    a, b = (np.lib.stride_tricks.sliding_window_view(codes, word_size) for codes in (query, letters))
+    near = (scoring.pairs[a, b[:, None]].sum(axis=2) >= threshold) | (a == b[:, None]).all(axis=2)
+    expected = np.argwhere(near & (b < 20).all(axis=1)[:, None])[:, ::-1]
+    assert result.trace().seeds.tolist() == expected.tolist()
+    assert seeds.forecast(letters, np.array([0, len(letters)]), table)[0] >= len(expected) > 100

@@ -1,10 +1,11 @@
 """BLAST beside Smith–Waterman: which hits it missed and where, and what chance scores look like."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bioviz.algorithms.alignment import M, local_scores
+from bioviz.algorithms.alignment import M, best_alignment, local_scores
 from bioviz.algorithms.blast import seeds
 from bioviz.algorithms.blast.result import BlastResult, Search, Trace
 from bioviz.algorithms.blast.scheme import Scheme
@@ -15,6 +16,8 @@ from bioviz.core.checks import Floats, Ints
 STAGES = NO_SEED, NO_PAIR, WEAK_SEGMENT, CUT_SHORT = "seeding", "two-hit rule", "trigger", "gapped extension"
 MOST_MISSES = 500
 LONGEST_SHUFFLE = 250
+
+Partners = Callable[[str, str, Scheme], Ints]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,19 @@ def exhaustive_scores(query: str, subjects: dict[str, str], scheme: Scheme) -> I
     return np.array([local_scores(strand, subjects.values(), scheme.scoring) for strand in strands])
 
 
-def compare_with_smith_waterman(result: BlastResult, scores: Ints | None = None) -> Comparison:
+def best_partners(query: str, subject: str, scheme: Scheme) -> Ints:
+    """For each query letter, the subject letter that Smith–Waterman pairs it with, or −1."""
+    partner = np.full(len(query), -1)
+    for i, j, move in best_alignment(query, subject, scheme.scoring, "local").columns.path[1:]:
+        if move == M:
+            partner[i - 1] = j - 1
+    return partner
+
+
+def compare_with_smith_waterman(
+    result: BlastResult, scores: Ints | None = None, partners: Partners = best_partners
+) -> Comparison:
+    """`scores` and `partners` let a caller reuse Smith–Waterman's work from one search to the next."""
     search = result.search
     scores = exhaustive_scores(search.query, search.database, search.scheme) if scores is None else scores
     strands = np.array(list(search.strands))[scores.argmax(axis=0)].tolist()
@@ -70,19 +85,17 @@ def compare_with_smith_waterman(result: BlastResult, scores: Ints | None = None)
     misses: list[Miss] = []
     for evalue, name, strand, score in lost:
         progress.report("Finding where each miss was lost", len(misses), len(lost))
-        misses.append(diagnose(result.trace(name, strand), score, evalue))
+        misses.append(diagnose(result.trace(name, strand), score, evalue, partners))
     return Comparison(result, {name: score for _, name, _, score in passing}, misses)
 
 
-def diagnose(trace: Trace, score: int, evalue: float) -> Miss:
+def diagnose(trace: Trace, score: int, evalue: float, partners: Partners) -> Miss:
     """The first stage at which nothing was left on the best alignment."""
     query, subject = trace.sequences
     found, segments = trace.seeds, trace.segments
-    if len(query) * len(subject) <= limits.ALIGNMENT_CELLS.most:  # or else the whole subject counts
-        partner = np.full(len(query), -1)  # of each query letter in that alignment
-        for i, j, move in trace.optimum().columns.path[1:]:
-            if move == M:
-                partner[i - 1] = j - 1
+    # Of a pair that is too long to align, every seed counts.
+    if len(found) and len(query) * len(subject) <= limits.ALIGNMENT_CELLS.most:
+        partner = partners(query, subject, trace.search.scheme)
         found = found[partner[found[:, 0]] == found[:, 1]]
         touches = [(partner[i : i + n] == np.arange(j, j + n)).any() for i, j, n in segments[:, :3].tolist()]
         segments = segments[np.array(touches, bool)]

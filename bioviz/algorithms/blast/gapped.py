@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bioviz.algorithms.blast.seeds import LENGTH, I, J
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 
@@ -11,7 +12,6 @@ DEAD = -(1 << 30)
 ANCHOR_WINDOW = 11
 # A cell's arrow: which move ends there, and whether each kind of gap into it was already open.
 PAIR, DOWN, ACROSS, DOWN_GOES_ON, ACROSS_GOES_ON = 0, 1, 2, 4, 8
-NO_ARROWS = np.empty(0, np.uint8)
 
 
 class Gaps(NamedTuple):
@@ -81,6 +81,20 @@ def spread(
 
 
 @kernel
+def extend(
+    query: Ints, subject: Ints, scores: Ints, segment: Ints, gaps: Gaps
+) -> tuple[int, tuple[int, int, int, int], tuple[int, int], tuple[int, int]]:
+    """From a segment's anchor, both ways. Gives the score, the box, the anchor and each side's cells."""
+    k = anchor(query, subject, scores, segment[I], segment[J], segment[LENGTH])
+    i, j, no_arrows = segment[I] + k, segment[J] + k, np.empty(0, np.uint8)
+    forwards = bool(np.True_)  # for a literal True or False, numba would compile `spread` again
+    left, up, back, before = spread(query, subject, (i, j), not forwards, scores, gaps, no_arrows)
+    right, down, on, after = spread(query, subject, (i, j), forwards, scores, gaps, no_arrows)
+    cells = (before[:, 1] - before[:, 0]).sum(), (after[:, 1] - after[:, 0]).sum()
+    return left + right, (i - up, i + down, j - back, j + on), (i, j), cells
+
+
+@kernel
 def trace_back(arrows: Ints, spans: Ints, i: int, j: int) -> Ints:
     """The moves from the cell (i, j) back to the corner."""
     row_ends = np.cumsum(spans[:, 1] - spans[:, 0])
@@ -95,7 +109,3 @@ def trace_back(arrows: Ints, spans: Ints, i: int, j: int) -> Ints:
         moves[count], count = move, count + 1
         i, j = i - (move != ACROSS), j - (move != DOWN)
     return moves[:count]
-
-
-def cells_in(spans: Ints) -> int:
-    return int(spans[:, 1].sum() - spans[:, 0].sum())

@@ -6,7 +6,7 @@ from typing import Any
 from bioviz.algorithms.alignment import GAP
 from bioviz.algorithms.blast.scheme import Scheme, choose_scheme, looks_like_dna
 from bioviz.core import checks, limits
-from bioviz.core.alphabets import as_dna
+from bioviz.core.alphabets import as_dna, code_points
 from bioviz.core.errors import InputError
 
 SHORT_PEPTIDE = 30  # one shorter than this may well be all A, C, G, T and N
@@ -20,39 +20,43 @@ def prepared(
     mismatch: int | None = None,
     gap_open: int | None = None,
     gap_extend: int | None = None,
-) -> tuple[str, dict[str, str], Scheme, list[str]]:
-    """The query, the subjects, their scoring, and notes on what was done to them."""
-    query, subjects, notes = _clean(query, database)
-    scheme = choose_scheme(_name_of_scores(query, subjects, matrix, match, mismatch), gap_open, gap_extend)
-    if scheme.is_dna and any("U" in sequence for sequence in (query, *subjects.values())):
+) -> tuple[str, dict[str, str], str, Scheme, list[str]]:
+    """The query, the subjects, their letters end to end, their scoring, and notes on what was done to them."""
+    query, subjects, text, notes = _clean(query, database)
+    scheme = choose_scheme(_name_of_scores(query, text, matrix, match, mismatch), gap_open, gap_extend)
+    if scheme.is_dna and ("U" in query or "U" in text):
         query, subjects = as_dna(query), {name: as_dna(sequence) for name, sequence in subjects.items()}
+        text = "".join(subjects.values())
         notes.append("RNA's U was read as T.")
-    return query, subjects, scheme, notes
+    return query, subjects, text, scheme, notes
 
 
-def _clean(query: Any, database: Any) -> tuple[str, dict[str, str], list[str]]:
+def _clean(query: Any, database: Any) -> tuple[str, dict[str, str], str, list[str]]:
     if not isinstance(query, str) or not query.strip(GAP):
         raise InputError("The query must be a sequence of at least one letter.", field="query")
     limits.BLAST_QUERY_LETTERS.check(len(query), "query")
     if not isinstance(database, Mapping) or not all(isinstance(s, str) for s in database.values()):
         raise InputError("The database must map each name to a sequence.", field="database")
     limits.BLAST_DATABASE_LETTERS.check(sum(map(len, database.values())), "database")
-    subjects = {name: sequence.upper().replace(GAP, "") for name, sequence in database.items()}
-    if not any(subjects.values()):
+    subjects, text, gaps = dict(database), "".join(database.values()), query.count(GAP)
+    if GAP in text or code_points(text).max(initial=0) > ord("Z"):  # most databases need no cleaning
+        gaps += text.count(GAP)
+        subjects = {name: sequence.upper().replace(GAP, "") for name, sequence in subjects.items()}
+        text = "".join(subjects.values())
+    if not text:
         raise InputError("The database has no letters. Give it at least one sequence.", field="database")
-    gaps = query.count(GAP) + sum(sequence.count(GAP) for sequence in database.values() if GAP in sequence)
     notes = [f"The gap signs in the input ({gaps:,} in all) were removed."] if gaps else []
-    return query.upper().replace(GAP, ""), subjects, notes
+    return query.upper().replace(GAP, ""), subjects, text, notes
 
 
-def _name_of_scores(query: str, subjects: dict[str, str], matrix: Any, match: Any, mismatch: Any) -> str:
+def _name_of_scores(query: str, text: str, matrix: Any, match: Any, mismatch: Any) -> str:
     """A matrix means protein, and a match or mismatch score DNA. With neither, the letters decide."""
     if matrix is not None:
         if match is not None or mismatch is not None:
             raise InputError("Give a matrix for protein, or match and mismatch for DNA.", field="matrix")
         return str(matrix).upper()
     if match is None and mismatch is None:
-        if not looks_like_dna("".join(subjects.values())):
+        if not looks_like_dna(text):
             if len(query) >= SHORT_PEPTIDE and looks_like_dna(query):
                 raise InputError(_unlike("DNA", "protein"), field="query")
             return "BLOSUM62"

@@ -11,13 +11,14 @@ from bioviz.algorithms.blast import gapped, seeds
 from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.result import BlastResult, Hit, Search, Strand
 from bioviz.algorithms.blast.scheme import Scheme
-from bioviz.algorithms.blast.words import lookup_table
+from bioviz.algorithms.blast.words import LookupTable, lookup_table
 from bioviz.core import checks, limits, progress
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import THREADS, in_threads
 from bioviz.core.errors import InputError
 
 STEPS_PER_BATCH = 500_000
+SMALL_BUCKET = 16
 LARGEST_DROP = 500
 
 
@@ -45,9 +46,11 @@ def blast(
     What is not given is as in blastp, or in `blastn -task blastn`. Drops and the trigger are raw scores.
     A gap of length L scores gap_open + (L − 1) × gap_extend. DNA words match exactly, whatever the threshold.
     """
-    query, subjects, scheme, notes = prepared(query, database, matrix, match, mismatch, gap_open, gap_extend)
-    text = "".join(subjects.values())
-    notes += scheme.scoring.notes_on(query + text)
+    scores = matrix, match, mismatch, gap_open, gap_extend
+    query, subjects, text, scheme, notes = prepared(query, database, *scores)
+    codes = scheme.scoring.encode(text)
+    has_strangers = codes.max() == len(scheme.scoring.alphabet)
+    notes += scheme.scoring.notes_on(query + text if has_strangers else query)
 
     cutoff = checks.real(evalue, "evalue", 1e-300, 1e6)
     rules = _rules(scheme, word_size, two_hit, window, x_drop, trigger, cutoff / (len(query) * len(text)))
@@ -58,7 +61,7 @@ def blast(
     t = None if scheme.is_dna else checks.whole(threshold, "threshold", 1, 1000)
     strands = _strands(query, scheme, rules.word_size, t)
     search = Search(strands, subjects, scheme, t, rules, gaps, cutoff, bool(length_correction))
-    return run(search, scheme.scoring.encode(text), notes)
+    return run(search, codes, notes)
 
 
 def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
@@ -88,8 +91,7 @@ def scan_database(
     search: Search, strand: str, text: Ints, bounds: Ints
 ) -> tuple[Ints, list[tuple[int, Ints]]]:
     _, query, table = search.strands[strand]
-    parts = [bounds[first : stop + 1] for first, stop in _batches(np.diff(bounds))]
-    expected = np.concatenate(in_threads(lambda part: seeds.forecast(text, part, table), parts))
+    expected = _most_seeds(text, bounds, table)
     limits.BLAST_SEEDS.check(int(expected.sum()), "word_size")
     limits.BLAST_SUBJECT_SEEDS.check(int(expected.max()), "word_size")
 
@@ -110,6 +112,15 @@ def scan_database(
     return np.concatenate(tallies), strong
 
 
+def _most_seeds(text: Ints, bounds: Ints, table: LookupTable) -> Ints:
+    """A bound for each subject. If no bucket holds much, a loose one will do, and the text is not read."""
+    lengths, fullest = np.diff(bounds), int(np.diff(table.first).max())
+    if fullest <= SMALL_BUCKET and lengths.max() * fullest <= limits.BLAST_SUBJECT_SEEDS.most:
+        return lengths * fullest
+    parts = [bounds[first : stop + 1] for first, stop in _batches(lengths)]
+    return np.concatenate(in_threads(lambda part: seeds.forecast(text, part, table), parts))
+
+
 def _batches(steps: Ints) -> list[tuple[int, int]]:
     """Runs of subjects that take about equal work, as (first, stop)."""
     batch = np.cumsum(steps) // STEPS_PER_BATCH
@@ -122,16 +133,11 @@ def extend_with_gaps(search: Search, strand: str, name: str, subject: Ints, segm
     waiting = segments[np.argsort(-segments[:, seeds.SCORE], kind="stable")]
     found: dict[tuple[int, ...], Hit] = {}
     while len(waiting):
-        i, j, length, _, seed, *_ = waiting[0].tolist()
-        k = gapped.anchor(query, subject, scores, i, j, length)
-        i, j = i + k, j + k
-        left, up, back, before = gapped.spread(query, subject, (i, j), False, scores, gaps, gapped.NO_ARROWS)
-        right, down, on, after = gapped.spread(query, subject, (i, j), True, scores, gaps, gapped.NO_ARROWS)
-        score, box = left + right, (i - up, i + down, j - back, j + on)
+        score, box, anchor, cells = gapped.extend(query, subject, scores, waiting[0], gaps)
         if box not in found or score > found[box].score:
             bits, evalue = search.scheme.gapped.bits(score), search.evalue(score, len(subject))
-            cells = gapped.cells_in(before), gapped.cells_in(after)
-            found[box] = Hit(name, strand, score, bits, evalue, *box, seed, (i, j), cells, search)
+            seed = waiting.item(0, seeds.SEED)
+            found[box] = Hit(name, strand, score, bits, evalue, *box, seed, anchor, cells, search)
         waiting = waiting[1:]
         if len(waiting):
             waiting = waiting[~_within(waiting, box)]

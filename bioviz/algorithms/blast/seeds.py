@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bioviz.algorithms.blast.words import BUCKETS, NO_WORD, LookupTable, word_codes
+from bioviz.algorithms.blast.words import NO_WORD, LookupTable, bucket, word_codes
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import inline_kernel, kernel
 
@@ -26,12 +26,15 @@ class Rules(NamedTuple):
 
 
 @kernel
-def most_seeds(words: Ints, table: LookupTable) -> int:
-    total = 0
-    for word in words:
-        if word != NO_WORD:
-            total += table.first[word % BUCKETS + 1] - table.first[word % BUCKETS]
-    return total
+def candidates(words: Ints, table: LookupTable) -> tuple[Ints, int]:
+    """The places of the words whose buckets are not empty, and how many entries those hold in all."""
+    places = np.empty(len(words), np.int32)
+    count = total = 0
+    for j, word in enumerate(words):
+        entries = (table.first[bucket(word) + 1] - table.first[bucket(word)]) * (word != NO_WORD)
+        places[count] = j  # kept only if the count moves on: a branch here would often be guessed wrong
+        count, total = count + (entries > 0), total + entries
+    return places[:count], total
 
 
 @kernel
@@ -40,7 +43,7 @@ def forecast(text: Ints, bounds: Ints, table: LookupTable) -> Ints:
     counts = np.empty(len(bounds) - 1, np.int64)
     for s in range(len(counts)):
         words = word_codes(text[bounds[s] : bounds[s + 1]], table.word_size, table.letters)
-        counts[s] = most_seeds(words, table)
+        counts[s] = candidates(words, table)[1]
     return counts
 
 
@@ -48,10 +51,12 @@ def forecast(text: Ints, bounds: Ints, table: LookupTable) -> Ints:
 def find_seeds(subject: Ints, table: LookupTable) -> Ints:
     """Every (i, j) at which the subject's word j is in the neighbourhood of the query's word i."""
     words = word_codes(subject, table.word_size, table.letters)
-    seeds = np.empty((most_seeds(words, table), 2), np.int32)
+    places, most = candidates(words, table)
+    seeds = np.empty((most, 2), np.int32)
     count = 0
-    for j, word in enumerate(words):
-        for entry in range(table.first[word % BUCKETS], table.first[word % BUCKETS + 1]):
+    for j in places:
+        word = words[j]
+        for entry in range(table.first[bucket(word)], table.first[bucket(word) + 1]):
             if table.word[entry] == word:
                 seeds[count, 0], seeds[count, 1] = table.position[entry], j
                 count += 1

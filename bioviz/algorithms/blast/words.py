@@ -1,6 +1,6 @@
 """Preprocessing: the query's words, their neighbourhoods, and the look-up table that holds them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from bioviz.core.checks import Ints
 from bioviz.core.compiled import inline_kernel, kernel
 
 NO_WORD = -1
-BUCKETS = 1 << 17
+BUCKET_BITS = 17
+BUCKETS = 1 << BUCKET_BITS
 
 
 class LookupTable(NamedTuple):
@@ -26,6 +27,12 @@ class LookupTable(NamedTuple):
 @inline_kernel
 def bits_per_letter(letters: int) -> int:
     return 2 if letters <= 4 else 5
+
+
+@inline_kernel
+def bucket(word: Any) -> Any:
+    """A short word is its own bucket. A long one's first letters are stirred into its last."""
+    return (word ^ (word >> BUCKET_BITS) * 40_503) & (BUCKETS - 1)
 
 
 @kernel
@@ -77,7 +84,8 @@ def lookup_table(query: Ints, scores: Ints, word_size: int, threshold: int | Non
         other = neighbour != word[owner]
         position = np.append(position, position[owner[other]])
         word, score = np.append(word, neighbour[other]), np.append(score, neighbour_score[other])
-    order = np.lexsort((position, word % BUCKETS))
+    buckets = bucket(word)
+    order = np.argsort(buckets * len(query) + position)
     first = np.zeros(BUCKETS + 1, np.int32)
-    np.cumsum(np.bincount(word % BUCKETS, minlength=BUCKETS), out=first[1:])
+    np.cumsum(np.bincount(buckets, minlength=BUCKETS), out=first[1:])
     return LookupTable(word_size, len(scores), first, word[order], position[order], score[order])
