@@ -7,6 +7,7 @@ import streamlit as st
 from bioviz.core.errors import InputError
 from bioviz.ui import component
 from bioviz.ui.markup import literal
+from bioviz.ui.settings import Settings
 from bioviz.ui.state import LessonState
 from bioviz.ui.view import View
 from bioviz.ui.waiting import Waiting
@@ -71,8 +72,9 @@ def figure_data(state: LessonState, view: View) -> dict[str, Any]:
 
 
 def interim_data(view: View, unfinished: Any) -> dict[str, Any]:
-    draw = view.lesson.tab(view.settings).interim
-    return {"figure": pack(draw(view.settings, unfinished)), "interim": True} if draw else {}
+    settings = Settings(view.lesson, view.values)  # or the unfinished stage would seem to read what is drawn
+    draw = view.lesson.tab(settings).interim
+    return {"figure": pack(draw(settings, unfinished)), "interim": True} if draw else {}
 
 
 def _list(sheet: Sheet, view: View) -> None:

@@ -15,7 +15,7 @@ from bioviz.ui.figure_area import figure_data, interim_data
 from bioviz.ui.state import LessonState, by_token, uploaded_bytes
 
 _LARGEST_UPLOAD = 2_000_000  # bytes; past this, the values that a drag passes are not worth working out
-_TRIAL, _GLIMPSE, _PATIENCE = 0.025, 0.06, 0.5  # seconds
+_TRIAL, _GLIMPSE, _PATIENCE = 0.015, 0.05, 0.5  # seconds
 
 
 class _TooSlow(Exception):
@@ -28,11 +28,14 @@ class _Impatient:
     def __init__(self, glimpse: Callable[[Any], None]) -> None:
         self._glimpse: Callable[[Any], None] | None = glimpse
         self._start = monotonic()
-        self._first_heard: dict[str, tuple[float, float]] = {}
+        self._heard: dict[str, tuple[float, float, float]] = {}  # each task's start, first and last share
 
     def __call__(self, task: str, share: float, so_far: SoFar | None) -> None:
         now = monotonic()
-        since, first_share = self._first_heard.setdefault(task, (now, share))
+        since, first_share, last_share = self._heard.get(task, (now, share, share))
+        if share < last_share:  # the task has begun again, as a fit does for each class
+            since, first_share = now, share
+        self._heard[task] = since, first_share, share
         is_judged = now - since > _TRIAL
         left = (now - since) * (1 - share) / max(share - first_share, 1e-9) if is_judged else 0
         if so_far and self._glimpse and left > _GLIMPSE:

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+import bioviz as bv
 from bioviz.core import progress
 from bioviz.ui import preview
 from bioviz.ui.catalog import load
-from bioviz.ui.figure_area import figure_data
+from bioviz.ui.figure_area import figure_data, interim_data
 from bioviz.ui.sources import Upload
 from bioviz.ui.state import Handle, LessonState, by_token
 
@@ -80,3 +81,36 @@ def test_slow_work_gives_one_glimpse_and_long_work_is_given_up_early(
     assert bool(ask(state.token, early=early.append)) == is_finished
     assert [*map(json.loads, early)] == [{"figure": "unfinished", "glimpse": True}] * glimpses
     assert is_finished or clock[0] < 0.1
+
+
+@pytest.mark.parametrize(("rounds", "is_finished"), [(5, True), (500, False)])
+def test_a_task_that_begins_again_is_not_taken_for_one_that_is_stuck(state, monkeypatch, rounds, is_finished):
+    clock = [0.0]
+
+    def work(*_):
+        for step in [0, 1, 2, 3] * rounds:
+            clock[0] += 0.005
+            progress.report("Fitting", step, 4)
+        return {"figure": "done"}
+
+    monkeypatch.setattr(preview, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(preview, "figure_data", work)
+    assert bool(ask(state.token)) == is_finished
+    assert clock[0] < 0.6
+
+
+def test_a_run_that_showed_a_glimpse_is_kept_when_only_the_drawing_changes(monkeypatch):
+    state = LessonState("tsne", load("tsne").values(tab="optimise", seed=4242))
+    runs, tsne, view = [], bv.tsne, state.view
+    monkeypatch.setattr(bv, "tsne", lambda *given, **options: runs.append(1) or tsne(*given, **options))
+    glimpses = []
+
+    def glimpse_once(task, share, so_far):
+        if so_far and not glimpses:
+            glimpses.append(interim_data(view, so_far()))
+
+    with progress.listening(glimpse_once):
+        figure_data(state, view)
+    state.change("decimals", 2)
+    figure_data(state, state.view)
+    assert glimpses[0]["interim"] and len(runs) == 1

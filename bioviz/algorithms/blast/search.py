@@ -1,7 +1,8 @@
 """BLAST (Altschul et al. 1990, 1997): index the query, scan for seeds, extend them, and judge the scores."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -75,8 +76,9 @@ def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
 
     alignments = []
     for done, (strand, s, segments) in enumerate(strong):
-        progress.report("Extending with gaps", done, len(strong))
-        alignments += extend_with_gaps(search, strand, names[s], text[bounds[s] : bounds[s + 1]], segments)
+        report = partial(progress.report, "Extending with gaps", done, len(strong))
+        subject = text[bounds[s] : bounds[s + 1]]
+        alignments += extend_with_gaps(search, strand, names[s], subject, segments, report)
     alignments.sort(key=lambda hit: (hit.evalue, -hit.score))
 
     best: dict[str, Hit] = {}
@@ -127,12 +129,15 @@ def _batches(steps: Ints) -> list[tuple[int, int]]:
     return list(pairwise([0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(batch)]))
 
 
-def extend_with_gaps(search: Search, strand: str, name: str, subject: Ints, segments: Ints) -> list[Hit]:
+def extend_with_gaps(
+    search: Search, strand: str, name: str, subject: Ints, segments: Ints, report: Callable[[], None]
+) -> list[Hit]:
     """Take the best segment first, and pass over those that lie within an alignment already found."""
     query, scores, gaps = search.strands[strand].codes, search.scheme.scoring.pairs, search.gaps
     waiting = segments[np.argsort(-segments[:, seeds.SCORE], kind="stable")]
     found: dict[tuple[int, ...], Hit] = {}
     while len(waiting):
+        report()
         score, box, anchor, cells = gapped.extend(query, subject, scores, waiting[0], gaps)
         if box not in found or score > found[box].score:
             bits, evalue = search.scheme.gapped.bits(score), search.evalue(score, len(subject))
@@ -141,7 +146,6 @@ def extend_with_gaps(search: Search, strand: str, name: str, subject: Ints, segm
         waiting = waiting[1:]
         if len(waiting):
             waiting = waiting[~_within(waiting, box)]
-            progress.report("Extending with gaps", len(segments) - len(waiting), len(segments))
     return [hit for hit in found.values() if hit.score > 0]
 
 
