@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from bioviz.ui.catalog import CATALOG, load
-from bioviz.ui.kit import REAL
+from bioviz.ui.kit import CLASSROOM, REAL
 from tests.browser.driver import Visitor, chromium, serving
 
 EMPTY = [
@@ -115,24 +115,24 @@ def row(stem: str, example, latencies: dict[str, list[float]], rates: dict[str, 
     return f"| {' | '.join(cells)} |"
 
 
+def timed_examples(stem: str) -> list:
+    """The opening example, the first classroom one, and all real data."""
+    examples = load(stem).examples
+    classroom = next(example for example in examples if example.kind == CLASSROOM)
+    return [e for e in examples if e is examples[0] or e is classroom or e.kind == REAL]
+
+
 def main(stems: list[str]) -> None:
     empties, measured = [], []
     with chromium() as browser, serving(EMPTY) as yardstick:
         for stem in stems or CATALOG:
-            examples = load(stem).examples
-            for example in [e for e in examples if e is examples[0] or e.kind == REAL]:
+            for example in timed_examples(stem):
                 empties += empty_page(browser, yardstick)
                 latencies, rates = measure(browser, stem, example.key)
                 measured.append((stem, example, latencies, rates))
-                for name, (first, finished) in latencies.items():
+                for name, times in latencies.items():
                     print(
-                        stem,
-                        example.key,
-                        name,
-                        f"{first:.0f} ms",
-                        f"{finished:.0f} ms",
-                        sep="\t",
-                        file=sys.stderr,
+                        stem, example.key, name, *(f"{ms:.0f} ms" for ms in times), sep="\t", file=sys.stderr
                     )
     print(f"An empty page repaints in {median(empties):.0f} ms.\n")
     print("| lesson | example | target | sliders within it | median | worst | worst to finish | frames/s |")

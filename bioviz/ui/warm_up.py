@@ -6,8 +6,11 @@ It runs as a process of its own at low priority, because compiling would hold th
 import os
 import subprocess
 import sys
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+
+_HEAD_START = 1.5  # seconds for the home page, which a busy neighbour slows even at low priority
 
 
 @asynccontextmanager
@@ -25,6 +28,7 @@ async def in_background(_: object) -> AsyncIterator[None]:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(19)
+    time.sleep(_HEAD_START)
     from bioviz.ui.catalog import CATALOG, load
     from bioviz.ui.lesson import REAL, drawn
     from bioviz.ui.server import vega_bundle
