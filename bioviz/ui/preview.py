@@ -15,7 +15,7 @@ from bioviz.ui.figure_area import figure_data, interim_data
 from bioviz.ui.state import LessonState, by_token, uploaded_bytes
 
 _LARGEST_UPLOAD = 2_000_000  # bytes; past this, the values that a drag passes are not worth working out
-_TRIAL, _GLIMPSE, _PATIENCE = 0.015, 0.05, 0.5  # seconds
+_TRIAL, _GLIMPSE, _PATIENCE, _LONGEST = 0.015, 0.05, 0.5, 1.0  # seconds
 
 
 class _TooSlow(Exception):
@@ -41,7 +41,8 @@ class _Impatient:
         if so_far and self._glimpse and left > _GLIMPSE:
             self._glimpse(so_far())
             self._glimpse = None
-        if now - self._start > _PATIENCE or left > 2 * _PATIENCE:
+        # The rerun would begin again, so work whose end is in sight is waited for longer.
+        if left > _LONGEST or now - self._start > (2 * _LONGEST if is_judged else _PATIENCE):
             raise _TooSlow
 
 

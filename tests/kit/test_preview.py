@@ -62,7 +62,7 @@ def test_errors_and_large_uploads_are_left_to_the_rerun(state):
 
 
 @pytest.mark.parametrize(
-    ("steps", "glimpses", "is_finished"), [(6, 0, True), (30, 1, True), (3000, 1, False)]
+    ("steps", "glimpses", "is_finished"), [(6, 0, True), (30, 1, True), (90, 1, True), (3000, 1, False)]
 )
 def test_slow_work_gives_one_glimpse_and_long_work_is_given_up_early(
     state, monkeypatch, steps, glimpses, is_finished
