@@ -2,12 +2,12 @@
 
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import overload
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from bioviz.core.alphabets import code_points
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Number, Pointer, Slider, Text

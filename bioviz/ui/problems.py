@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.core.errors import InputError
 from bioviz.ui.catalog import load

@@ -2,8 +2,9 @@
 
 import hashlib
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
 from typing import Any, Literal
+
+from propcache import cached_property
 
 import bioviz as bv
 from bioviz.core.errors import InputError, blaming

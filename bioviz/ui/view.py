@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+
+from propcache import cached_property
 
 from bioviz.core.errors import InputError
 from bioviz.inputs.examples import credit

@@ -1,10 +1,10 @@
 """Pairwise alignment: encode, fill the tables, trace back."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.alignment.columns import GAP, Columns, read_columns, spell
 from bioviz.algorithms.alignment.paths import OptimalPaths, count_paths, trace_back

@@ -1,10 +1,10 @@
 """A search's inputs, what each stage made of them, and its hits."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.alignment import GAP, Alignment, Columns, best_alignment
 from bioviz.algorithms.blast import gapped, seeds

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
+from propcache import cached_property
 
 from bioviz.algorithms.classification.arguments import Rows, class_names, numeric_columns
 from bioviz.algorithms.classification.columns import (

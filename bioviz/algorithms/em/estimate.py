@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.em import model
 from bioviz.algorithms.em.model import Array, e_step, m_step

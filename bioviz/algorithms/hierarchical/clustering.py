@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.hierarchical.merging import LINKAGES, agglomerate, parents
 from bioviz.algorithms.hierarchical.stages import ROUNDING, Stage

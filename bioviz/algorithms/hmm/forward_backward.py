@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.hmm.sweep import Table, sweep
 from bioviz.algorithms.hmm.symbols import Codes

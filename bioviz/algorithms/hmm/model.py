@@ -1,10 +1,10 @@
 """The models: their probabilities, checked once, and the questions that they answer."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.hmm import symbols as text
 from bioviz.algorithms.hmm.baum_welch import Training, baum_welch

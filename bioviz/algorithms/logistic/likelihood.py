@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.classification.arguments import as_frame, label_array
 from bioviz.core import checks

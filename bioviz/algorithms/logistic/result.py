@@ -1,10 +1,10 @@
 """A fitted logistic regression, with the steps that led to it."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 from scipy.special import expit
 
 from bioviz.algorithms.classification import Predictions

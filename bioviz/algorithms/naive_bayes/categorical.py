@@ -1,12 +1,12 @@
 """Categorical features: how often each value occurs in each class."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from propcache import cached_property
 from scipy.special import rel_entr
 
 from bioviz.core import limits

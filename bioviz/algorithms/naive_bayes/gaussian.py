@@ -1,12 +1,12 @@
 """Numeric features: a normal distribution for each feature in each class."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from bioviz.core import checks
 from bioviz.core.checks import Floats, Ints

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.hierarchical.stages import ROUNDING, Stage
 from bioviz.algorithms.phylogeny.tree import Tree

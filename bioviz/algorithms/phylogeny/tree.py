@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from bioviz.algorithms.hierarchical.stages import ROUNDING
 from bioviz.core.checks import Floats, Ints

@@ -1,12 +1,12 @@
 """The transcript de Bruijn graph: a node for each k-mer, and an arrow where one follows another."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from propcache import cached_property
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of
 from bioviz.algorithms.pseudoalignment.table import KmerTable, look_up, number_kmers

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.reads import names_of, sequences_of
 from bioviz.algorithms.suffix_tree.seeds import MOST_PLACES, Seeding, seed_and_check

@@ -1,10 +1,10 @@
 """The suffix tree of one text or of two, and the questions that it answers."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.suffix_tree.ukkonen import NONE, Codes, build
 from bioviz.algorithms.suffix_tree.walks import LeafOrder, descend, order_leaves, scan_comparisons

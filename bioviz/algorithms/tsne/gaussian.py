@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.scaling import names_of
 from bioviz.algorithms.tsne.pairs import Reals, over_blocks, squared_distances

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.tsne.divergence import checked_map, p_log_p, student_weights
 from bioviz.algorithms.tsne.gaussian import ALL, Affinities, Index

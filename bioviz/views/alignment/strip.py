@@ -1,11 +1,11 @@
 """An alignment written out: as a panel of clickable columns, and as wrapped text."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.alignment import GAP, Alignment, Columns
 from bioviz.algorithms.alignment.columns import Term

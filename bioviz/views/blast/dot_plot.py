@@ -1,11 +1,11 @@
 """One subject's seeds, segments and gapped alignments on a dot plot."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.alignment import Alignment
 from bioviz.algorithms.blast import Hit, Trace, seeds

@@ -1,10 +1,10 @@
 """One prediction as a waterfall: each term moves the log odds on from where the last one left them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.core.checks import Floats, Ints
 from bioviz.views.kit import (

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import zscore_rows

@@ -6,11 +6,11 @@ Sizes and offsets are in pixels. A row with a missing or infinite position is no
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
+from propcache import cached_property
 
 from bioviz.views.kit.palette import BLUE, INK, NONE
 

@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 from scipy.special import logsumexp
 
 from bioviz.algorithms.naive_bayes import Categories, Gaussians, NaiveBayes, Reasoning

@@ -1,10 +1,10 @@
 """How sets of transcripts are written and coloured, and the panel that says which number is which."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.pseudoalignment import Graph, Outcome, Pseudoalignment, Transcripts
 from bioviz.views.kit import Mark, Panel, count, keys, listing, palette, rects, shorten, text, text_width

@@ -1,11 +1,11 @@
 """A whole small tree. Each leaf has a row and each depth a column, so no letter moves as the tree grows."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from propcache import cached_property
 
 from bioviz.algorithms.suffix_tree import SuffixTree
 from bioviz.views.kit import (

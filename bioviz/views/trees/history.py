@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+from propcache import cached_property
 
 from bioviz.algorithms.hierarchical.stages import Pair, Stage
 from bioviz.core.checks import Floats
