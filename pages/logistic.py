@@ -181,7 +181,7 @@ LESSON = Lesson(
     snippet=snippet,
     notes=lambda s: [*PREPARATION.notes(s), *design(s).notes],
     tries=[
-        Try("Run on to the optimum, and H3K36me3 changes its sign", {"tolerance": 1e-4, "rate": 5e-5}),
+        Try("Run on to the optimum, and H3K36me3 changes its sign", {"tolerance": 1e-6, "rate": 5e-5}),
         Try("Too large a rate zigzags", {"example": "two_marks", "rate": 0.5, "iterations": 50}),
         Try("A penalty gives separable classes a summit", {"example": "separable", "penalty": 1.0}),
         Try("The weights find a donor site's GT", {"example": "splice", "tab": "weights"}),

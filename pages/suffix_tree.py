@@ -134,7 +134,7 @@ EXAMPLES = [
         "genome": Builtin("lambda_phage"), "pattern": "GAATTC", "second": "TTTTGGGCGGCGACCTCGCGGGAAAA",
         "letters": 12, "tab": "search",
     }),
-    Example("repeat", FAILURE, "A long repeat", "Simulated: 300 bases stand twice, longer than a read.", {
+    Example("repeat", FAILURE, "A long repeat", "Simulated: 300 bases stand twice, so short reads fit both.", {
         "genome": Builtin("suffix_tree.genome_with_repeat"), "letters": 12, "position": 720, "tab": "reads",
     }),
     Example("one_letter", FAILURE, "One letter over and over", "The plain method's worst case.", {
@@ -217,10 +217,14 @@ LESSON = Lesson(
     snippet=snippet,
     notes=notes,
     tries=[
-        Try("Follow the suffix links through a phase", {"example": "links", "step": 11.0}),
+        Try("Follow the suffix links through a phase", {"example": "links", "step": 12.0}),
         Try("See where a search falls off", {"tab": "search", "pattern": "CAG"}),
         Try("Find EcoRI's sites in six steps", {"example": "lambda"}),
         Try("Recover a sample's changed bases", {"example": "lambda", "tab": "reads"}),
-        Try("Only reads longer than a repeat resolve it", {"example": "repeat", "length": 400}),
+        # At the usual error rate, most reads this long would have too many mismatches to be placed.
+        Try(
+            "Reads longer than a repeat are never ambiguous",
+            {"example": "repeat", "length": 400, "error": 0.0},
+        ),
     ],
 )

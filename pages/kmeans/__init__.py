@@ -217,9 +217,9 @@ LESSON = Lesson(
         Try("Step through assign and update", {"example": "clouds", "step": -0.5}),
         Try("Find the genes that rise and fall with CLN2", {"tab": "members"}),
         Try("Without scaling, clusters sort genes by level", {"scale": "none", "k": 6}),
-        Try(
+        Try(  # with this seed the first start is stuck, so there is something to escape
             "Restarts escape a local optimum",
-            {"example": "local_optimum", "init": "random", "restarts": 10, "tab": "restarts"},
+            {"example": "local_optimum", "init": "random", "restarts": 10, "seed": 5, "tab": "restarts"},
         ),
         Try("Four clouds put a bend at K = 4", {"example": "clouds", "init": "k-means++", "tab": "elbow"}),
     ],

@@ -160,7 +160,7 @@ LESSON = Lesson(
         Try(
             "Neighbours need not be the closest pair", {"example": "unequal_rates", "tab": "nj", "step": 1.0}
         ),
-        Try("Find the quartet that no tree fits", {"example": "neither"}),
+        Try("Find a quartet that no tree fits", {"example": "neither"}),
         Try("Count how often warm blood arose", {"example": "traits", "tab": "parsimony", "trait": 6}),
         Try("How sure is it that humans pair with chimpanzees?", {"example": "primates", "tab": "bootstrap"}),
     ],

@@ -98,7 +98,8 @@ LESSON = Lesson(
     snippet=snippet,
     tries=[
         Try("σ² decides who counts as a neighbour", {"tab": "bandwidths"}),
-        Try("One perplexity gives a wide cluster a larger σ²", {"example": "sizes", "tab": "perplexity"}),
+        Try("One perplexity gives point 101's wide cluster a larger σ²",
+            {"example": "sizes", "tab": "perplexity", "point": 101}),
         Try("Push a cluster away: only a wide Gaussian minds", {"tab": "move", "dx": -20.0, "dy": -20.0}),
         Try("Watch the cell types come apart", {"example": "pbmc", "step": 0.0}),
         Try("Find clusters in pure noise", {"example": "noise"}),

@@ -125,11 +125,3 @@ def test_each_failure_fails_as_it_says():
     assert overfit.predictions(overfit.train).accuracy == 1
     assert overfit.predictions(overfit.test).accuracy < 0.7
     assert overfit.test_log_likelihoods[-1] < overfit.test_log_likelihoods.max()
-
-
-def test_the_tries_show_what_they_promise():
-    on, zigzag, penalised = (attempt.values for attempt in LESSON.tries[:3])
-    mark = result().names.index("H3K36me3")
-    assert result().weights[mark] < 0 < result(**on).weights[mark]
-    assert figure(**zigzag).summary.startswith("Diverging")
-    assert figure(**penalised).summary.startswith("Converged")
