@@ -3,9 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from importlib import resources
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from Bio.Align import substitution_matrices
 from numpy.typing import NDArray
 
@@ -17,6 +19,7 @@ MATRICES = ("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30",
 GAP_FORMULAS = {"first": "open + (L − 1) × extend", "blast": "open + L × extend"}
 LARGEST_SCORE = 10_000
 MOST_LETTERS = 255
+FINEST = 1000  # scores are whole numbers of thousandths
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +85,15 @@ def scoring_scheme(
     return Scoring(name, alphabet, whole, round(first * scale), round(further * scale), scale, gap_formula)
 
 
-def _gap_score(value: Any, name: str) -> float:
+def _score(value: Any, name: str) -> float:
     score = checks.real(value, name, -LARGEST_SCORE, LARGEST_SCORE)
+    if not _is_whole(score * FINEST):
+        raise _too_fine(name, score, name)
+    return score
+
+
+def _gap_score(value: Any, name: str) -> float:
+    score = _score(value, name)
     if score > 0:
         raise InputError(
             f"{name} is added to the score, so write a penalty of {value} as -{value}.", field=name
@@ -92,8 +102,7 @@ def _gap_score(value: Any, name: str) -> float:
 
 
 def _identity(match: float, mismatch: float, letters: str) -> tuple[str, str, checks.Floats]:
-    match = checks.real(match, "match", -LARGEST_SCORE, LARGEST_SCORE)
-    mismatch = checks.real(mismatch, "mismatch", -LARGEST_SCORE, LARGEST_SCORE)
+    match, mismatch = _score(match, "match"), _score(mismatch, "mismatch")
     alphabet = _alphabet(letters)
     pairs = np.full((len(alphabet) + 1,) * 2, mismatch)
     np.fill_diagonal(pairs[:-1, :-1], match)
@@ -108,7 +117,11 @@ def _substitution(matrix: Any) -> tuple[str, str, checks.Floats]:
 
 @cache
 def _named(name: str) -> tuple[str, str, checks.Floats]:
-    return name, *_tabulate(substitution_matrices.load(name))
+    if name == "NUC.4.4":
+        return name, *_tabulate(substitution_matrices.load(name))
+    # Biopython's protein matrices are not BLAST's: they differ at B, Z and X, and BLOSUM80 in its scale.
+    with (resources.files("bioviz.data") / "ncbi_matrices.tsv").open() as file:
+        return name, *_tabulate(pd.read_csv(file, sep="\t", index_col=["matrix", "letter"]).loc[name])
 
 
 def _tabulate(matrix: Any) -> tuple[str, checks.Floats]:
@@ -127,6 +140,8 @@ def _tabulate(matrix: Any) -> tuple[str, checks.Floats]:
             f"The matrix needs a score within ±{LARGEST_SCORE:,} for {alphabet[x]} with {alphabet[y]}.",
             field="matrix",
         )
+    for x, y in np.argwhere(~_is_whole(pairs * FINEST))[:1]:
+        raise _too_fine(f"The score of {alphabet[x]} with {alphabet[y]}", pairs[x, y], "matrix")
     if wildcard := _wildcard(alphabet):
         order = [*range(len(alphabet)), alphabet.index(wildcard)]
         return alphabet, pairs[np.ix_(order, order)]
@@ -147,8 +162,19 @@ def _wildcard(alphabet: str) -> str:
     )
 
 
+def _is_whole(values: Any) -> Any:
+    """Up to a float's last digits, so that 0.1 + 0.2 passes for 0.3, but 1e-9 never for 0."""
+    return np.isclose(values, np.rint(values), rtol=1e-15, atol=0)
+
+
+def _too_fine(what: str, score: float, field: str) -> InputError:
+    return InputError(
+        f"{what} is {score}, but scores may have up to three decimals, so that ties are exact. "
+        "Round it, or multiply all the scores by one factor, which keeps the best alignment.",
+        field=field,
+    )
+
+
 def _scale(scores: checks.Floats) -> int:
-    for scale in (n for n in range(1, 1001) if 1000 % n == 0):
-        if np.abs(scores * scale - np.rint(scores * scale)).max() < 1e-6:
-            return scale
-    raise InputError("Scores may have up to three decimals, so that ties are exact. Round them.")
+    """The smallest factor that makes every score whole."""
+    return FINEST // int(np.gcd.reduce(np.rint(scores * FINEST).astype(np.int64), initial=FINEST))

@@ -19,6 +19,7 @@ CREDITS = {
     "human_16p13_cpg_islands": "Putative CpG islands as annotated in EMBL Z69719.1.",
     "lambda_phage": "Lambda phage: NCBI NC_001416.1.",
     "leukemia": "Leukaemia expression: Golub et al. 1999.",
+    "ncbi_matrices": "Substitution matrices: NCBI.",
     "pbmc_pca": "Blood cells: 10x Genomics PBMC 68k, as reduced in scanpy.",
     "primates_mtdna": "Primate mitochondrial DNA: Hayasaka, Gojobori and Horai 1988.",
     "splice_junctions": "Primate splice junctions: StatLog DNA.",

@@ -1,19 +1,51 @@
+from itertools import product
+from math import floor
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from Bio.Align import substitution_matrices
+from Bio.Data.IUPACData import ambiguous_dna_values
 
+import bioviz as bv
 from bioviz import InputError
 from bioviz.algorithms.scoring import MATRICES, scoring_scheme
+
+NCBI_DATA = Path("/usr/share/ncbi/data")  # Debian's ncbi-data
 
 
 def score(scoring, x, y):
     return scoring.unscaled(scoring.pairs[scoring.encode(x)[0], scoring.encode(y)[0]])
 
 
-@pytest.mark.parametrize("name", MATRICES)
-def test_named_matrices_keep_their_scores(name):
-    scoring, published = scoring_scheme(matrix=name.lower()), substitution_matrices.load(name)
-    assert all(score(scoring, x, y) == value for (x, y), value in published.items())
+@pytest.mark.skipif(not NCBI_DATA.is_dir(), reason="NCBI's data files are not installed")
+@pytest.mark.parametrize("name", [name for name in MATRICES if name != "NUC.4.4"])
+def test_protein_matrices_are_ncbi_s_in_every_cell(name):
+    scoring, published = scoring_scheme(matrix=name.lower()), substitution_matrices.read(NCBI_DATA / name)
+    assert set(scoring.alphabet) == set(published.alphabet)
+    assert {pair: score(scoring, *pair) for pair, _ in published.items()} == dict(published.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "pair", "value"),
+    [("BLOSUM80", "WW", 11), ("BLOSUM62", "AX", -1), ("BLOSUM62", "NB", 4), ("BLOSUM62", "IJ", 3)],
+)
+def test_cells_in_which_other_editions_differ_from_blast_s(name, pair, value):
+    assert score(scoring_scheme(matrix=name), *pair) == value
+
+
+def test_the_dna_matrix_scores_a_code_by_the_mean_of_its_bases():
+    scoring = scoring_scheme(matrix="NUC.4.4")
+    assert len(scoring.alphabet) == 15
+    for base, code in product("ACGT", scoring.alphabet):
+        each = [5 if base == other else -4 for other in ambiguous_dna_values[code]]
+        assert score(scoring, base, code) == score(scoring, code, base) == floor(sum(each) / len(each) + 0.5)
+
+
+def test_blosum80_gives_blastp_s_score():
+    globins = bv.load_example("globins")
+    scores = {"matrix": "BLOSUM80", "gap_open": -10, "gap_extend": -1, "gap_formula": "blast"}
+    assert bv.align(globins["HBB_HUMAN"], globins["MYG_HORSE"], mode="local", **scores).score == 80
 
 
 @pytest.mark.parametrize(("name", "wildcard"), [("BLOSUM62", "X"), ("NUC.4.4", "N")])
@@ -36,6 +68,22 @@ def test_the_two_gap_formulas():
 def test_decimals_are_kept_exactly():
     scoring = scoring_scheme(match=0.3, gap_open=-0.1)
     assert scoring.pairs[0, 0] + scoring.gap(3) == 0
+
+
+@pytest.mark.parametrize("size", [1e-300, 1e-12, 1e-9, 1e-7, 4e-4, 1 + 1e-9, 1 + 1e-13, 9000 + 1e-9])
+@pytest.mark.parametrize("formula", ["first", "blast"])
+@pytest.mark.parametrize("field", ["match", "mismatch", "gap_open", "gap_extend", "matrix"])
+def test_a_score_is_never_rounded_silently(field, formula, size):
+    given = {"AA": 1, "AC": -size, "CC": 1} if field == "matrix" else -size
+    with pytest.raises(InputError, match=f"is {-size}, but .* three decimals") as refusal:
+        bv.align("ACCA", "ACA", **{"gap_extend": -1, "gap_formula": formula, field: given})
+    assert refusal.value.field == field
+
+
+def test_every_score_of_three_decimals_is_taken_as_it_is():
+    for thousandths in (*range(1, 1100), *range(1100, 10_000_000, 9973)):
+        assert score(scoring_scheme(match=thousandths / 1000), "A", "A") == thousandths / 1000
+    assert score(scoring_scheme(match=0.1 + 0.2), "A", "A") == 0.3
 
 
 def test_a_matrix_of_ones_own():

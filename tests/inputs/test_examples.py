@@ -20,6 +20,7 @@ SIZES = {
     "human_16p13_cpg_islands": (2, 4),
     "lambda_phage": 1,
     "leukemia": (38, 3052),
+    "ncbi_matrices": (200, 27),
     "pbmc_pca": (700, 51),
     "primates_mtdna": 12,
     "splice_junctions": (3186, 2),
