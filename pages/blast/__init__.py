@@ -20,6 +20,7 @@ from bioviz.pages.blast.stages import (
 )  # fmt: skip
 
 from bioviz.algorithms.blast import compare_with_smith_waterman, gapped, search, seeds, words
+from bioviz.algorithms.blast.result import Search
 from bioviz.algorithms.blast.statistics import GAPPED, Statistics, solve_lambda
 from bioviz.ui.kit import Choice, Code, Data, Lesson, Settings, Slider, Stops, Tab, Toggle, Try
 from bioviz.views import blast as views
@@ -100,7 +101,11 @@ LESSON = Lesson(
             r"\sum_{a,b} p_a p_b\, e^{\lambda s(a,b)} = 1",
             r"S' = \frac{\lambda S - \ln K}{\ln 2}",
             r"E = K m n\, e^{-\lambda S}",
-        ], [solve_lambda, Statistics.bits, Statistics.expected, Statistics.room]),
+        ], [solve_lambda, Statistics.bits, Statistics.expected]),
+        Code("The correction for the ends", [
+            r"\text{DNA: } (mn)' = (m - \ell)(n - N\ell)",
+            r"\ell \le \frac{a}{\lambda} \ln\left(K\,(mn)'\right) + b",
+        ], [Search.evalue, Search.space, Statistics.length_adjustment, Statistics.finite_size_space]),
     ],
     snippet=snippet,
     tries=[

@@ -2,7 +2,9 @@ import itertools
 import math
 import random
 import shutil
+import subprocess
 from importlib import import_module
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from bioviz.algorithms.blast import compare_with_smith_waterman, exhaustive, see
 from bioviz.algorithms.blast.scheme import PROTEIN, choose_scheme
 from bioviz.algorithms.blast.statistics import GAPPED
 from bioviz.algorithms.blast.words import spell
+from bioviz.core import progress
 from bioviz.core.alphabets import reverse_complement
 
 AMINO = PROTEIN.letters
@@ -189,7 +192,13 @@ def test_every_scoring_predicts_the_scores_of_random_sequences(name, gap_open, g
     random_texts = ["".join(row) for row in rng.choice(letters, (40, 300), p=frequencies / frequencies.sum())]
     scores = np.ravel([local_scores(query, random_texts[20:], scheme.scoring) for query in random_texts[:20]])
     x = int(np.quantile(scores, 0.75))
-    predicted = -math.expm1(-scheme.gapped.expected(x, scheme.gapped.room(x, 300, 300)))
+    stats = scheme.gapped
+    space = (
+        (300 - stats.length_adjustment(300, 300, 1)) ** 2
+        if scheme.is_dna
+        else stats.finite_size_space(x, 300, 300)
+    )
+    predicted = -math.expm1(-stats.expected(x, space))
     assert 0.6 < (scores >= x).mean() / predicted < 1.6
 
 
@@ -242,6 +251,97 @@ def test_dna_scores_agree_with_blastn(tmp_path):
     assert min(peer.agreement(peer.ours(queries, database), reference)) >= 0.9
 
 
+def blastn(queries, database, name, gap_open, gap_extend):
+    """For each query, its search space, and the raw score, bits and E of each subject's best alignment."""
+    match, mismatch = name.split("/")
+    command = (
+        f"blastn -task blastn -dust no -word_size 7 -outfmt 5 -reward {int(match)} -penalty {mismatch} "
+        f"-gapopen {gap_extend - gap_open} -gapextend {-gap_extend} -db"
+    )
+    done = subprocess.run(
+        [*command.split(), database], input=peer.fasta(queries), text=True, check=True, capture_output=True
+    )
+    for search in ElementTree.fromstring(done.stdout).iter("Iteration"):
+        hits = {
+            hit.findtext("Hit_def"): [
+                float(hit.findtext(f".//Hsp_{x}")) for x in ("score", "bit-score", "evalue")
+            ]
+            for hit in search.iter("Hit")
+        }
+        yield int(search.findtext(".//Statistics_eff-space")), hits
+
+
+@needs_blast_plus
+@pytest.mark.parametrize(("name", "gap_open", "gap_extend"), [key for key in GAPPED if key[0][0] == "+"])
+@pytest.mark.parametrize(("sequences", "length"), [(1, 30), (1, 20_000), (12, 400), (400, 25)])
+def test_every_dna_scoring_gives_blastn_s_bits_and_evalues(
+    tmp_path, name, gap_open, gap_extend, sequences, length
+):
+    rng = random.Random(length)
+    database = {f"s{k}": text(rng, "ACGT", length) for k in range(sequences)}
+    source = database["s0"][:300] + text(rng, "ACGT", 900)
+    queries = {f"q{m}": mutated(rng, source[:m], "ACGT", 0.04) for m in (12, 16, 21, 30, 45, 90, 250, 900)}
+    match, mismatch = map(int, name.split("/"))
+    scores = {"match": match, "mismatch": mismatch, "gap_open": gap_open, "gap_extend": gap_extend}
+    path, compared = peer.make_database(database, tmp_path / "db", "nucl"), 0
+    for query, (space, hits) in zip(
+        queries.values(), blastn(queries, path, name, gap_open, gap_extend), strict=True
+    ):
+        result = bv.blast(query, database, word_size=7, **scores)
+        assert result.search.space(0, length) == space
+        for hit in result.hits:
+            if hit.subject in hits and hits[hit.subject][0] == hit.score:
+                assert [hit.score, hit.bits, hit.evalue] == pytest.approx(hits[hit.subject], rel=1e-5, abs=0)
+                compared += 1
+    assert compared >= 5
+
+
+@needs_blast_plus
+@pytest.mark.parametrize(("name", "gap_open", "gap_extend"), [key for key in GAPPED if key[0][0] == "+"])
+def test_ambiguous_bases_score_as_in_blastn(tmp_path, name, gap_open, gap_extend):
+    rng = random.Random(0)
+    left, right = text(rng, "ACGT", 40), text(rng, "ACGT", 40)
+    database = {f"s{x}": left + x + right for x in "ACGTRYMKWSBDHVN"}
+    queries = {f"q{subject}": sequence for subject, sequence in database.items()}
+    path, scoring = (
+        peer.make_database(database, tmp_path / "db", "nucl"),
+        choose_scheme(name, gap_open, gap_extend).scoring,
+    )
+    for query, (_, hits) in zip(
+        queries.values(), blastn(queries, path, name, gap_open, gap_extend), strict=True
+    ):
+        ours = local_scores(query, database.values(), scoring).tolist()
+        assert ours == [hits[subject][0] for subject in database]
+
+
+def test_an_odd_dna_score_is_rounded_down_for_e_but_not_for_bits():
+    (hit,) = bv.blast(DNA_QUERY, {"s": DNA_SUBJECT}, word_size=7).hits
+    assert (hit.score, hit.bits, hit.evalue) == pytest.approx(
+        (35, 32.8453, 9.29731e-8), rel=1e-5, abs=0
+    )  # blastn
+
+
+def test_the_bar_moves_while_one_subject_is_extended():
+    rng, shares = random.Random(0), []
+    with progress.listening(lambda task, share, _: shares.append(share) if "gaps" in task else None):
+        bv.blast(text(rng, "ACGT", 150), {"s": text(rng, "ACGT", 150)}, word_size=4, trigger=1)
+    assert shares == sorted(shares)
+    assert len(set(shares)) == len(shares) > 50
+    assert shares[0] == 0 and shares[-1] > 0.9
+
+
+@pytest.mark.parametrize("cells", [1, 500, 10**6])
+def test_smith_waterman_pauses_within_a_subject(monkeypatch, cells):
+    monkeypatch.setattr(import_module("bioviz.algorithms.alignment.database"), "CELLS_PER_BATCH", cells)
+    rng, scoring, shares = random.Random(0), choose_scheme("BLOSUM62", None, None).scoring, []
+    subjects = ["", mutated(rng, FRAGMENT * 20, AMINO, 0.3), "", "", "W", FRAGMENT, text(rng, AMINO, 90), ""]
+    with progress.listening(lambda task, share, _: shares.append(share)):
+        scores = local_scores(FRAGMENT, subjects, scoring).tolist()
+    options = {"mode": "local", "matrix": "BLOSUM62", "gap_open": -12, "gap_extend": -1}
+    assert scores == [bv.align(FRAGMENT, subject, **options).score if subject else 0 for subject in subjects]
+    assert len(shares) >= len(subjects[1]) / max(cells // len(FRAGMENT), 1)
+
+
 @pytest.mark.parametrize(
     ("query", "database", "options", "cause"),
     [
@@ -252,7 +352,7 @@ def test_dna_scores_agree_with_blastn(tmp_path):
         ("W" * 10_001, {"s": AMINO}, {}, "limit for a BLAST query"),
         (AMINO, {"s": DNA_SUBJECT}, {}, "query looks like protein"),
         (DNA_QUERY * 2, {"s": AMINO}, {}, "query looks like DNA"),
-        (AMINO, {"s": AMINO}, {"matrix": "BLOSUM80"}, "not known for the scores"),
+        (AMINO, {"s": AMINO}, {"matrix": "NUC.4.4"}, "not known for the scores"),
         (AMINO, {"s": AMINO}, {"gap_open": -3}, "Use one of"),
         (AMINO, {"s": AMINO}, {"evalue": math.nan}, "evalue"),
         (AMINO * 9, {"s": AMINO}, {"word_size": 5, "threshold": 1}, "Raise T"),
@@ -272,7 +372,7 @@ def test_odd_letters_are_reported():
     assert "scored as X" in notes[1]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 84, 103])  # the last two have a gap on each side of an anchor
 def test_generated_input_gives_sound_alignments_or_an_input_error(seed):
     rng = random.Random(seed)
     letters = rng.choice([AMINO, AMINO + "XBU*é- ", "ACGT", "ACGTN", "AT", "QP"])

@@ -11,7 +11,8 @@ from bioviz.core import progress
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import THREADS, in_threads, kernel
 
-CELLS_PER_BATCH = 50_000_000
+CELLS_PER_BATCH = 30_000_000
+SHORTEST_ROW = 20  # a row costs as much as this many cells, however short it is
 
 
 def local_scores(query: str, subjects: Iterable[str], scoring: Scoring) -> Ints:
@@ -23,24 +24,42 @@ def local_scores(query: str, subjects: Iterable[str], scoring: Scoring) -> Ints:
     rules = rules_for(scoring, "local", len(query))
     scores = np.zeros(len(subjects), np.int32)
 
-    def score_batch(batch: Ints) -> None:
-        scores[batch] = _best_scores(letters, bounds[batch], bounds[batch + 1], profile, rules)
+    # Each thread takes a run of subjects, a batch of letters at a time, so that a long subject can be paused.
+    cuts = bounds[np.searchsorted(bounds, np.linspace(0, len(letters), THREADS + 1))]
+    rows = [first_row(len(query) + 1, rules) for _ in range(THREADS)]
+    batch, longest = max(CELLS_PER_BATCH // (len(query) + SHORTEST_ROW), 1), int(np.diff(cuts).max())
 
-    rounds = 1 + len(query) * len(letters) // (CELLS_PER_BATCH * THREADS)
-    for done, share in enumerate(np.array_split(np.arange(len(subjects)), rounds)):
-        progress.report("Smith–Waterman", done, rounds)
-        in_threads(score_batch, np.array_split(share, THREADS))
+    def score_batch(thread: int) -> None:
+        start, stop = cuts[thread] + done, min(cuts[thread] + done + batch, cuts[thread + 1])
+        rows[thread] = _fill_rows(rows[thread], letters, start, stop, bounds, profile, rules, scores)
+
+    for done in range(0, longest, batch):
+        progress.report("Smith–Waterman", done, longest)
+        in_threads(score_batch, range(THREADS))
     return scores
 
 
 @kernel
-def _best_scores(letters: Codes, starts: Ints, stops: Ints, profile: Scores, rules: Rules) -> Ints:
-    best = np.zeros(len(starts), np.int32)
-    for subject in range(len(starts)):
-        row = first_row(profile.shape[1] + 1, rules)
-        above = np.empty_like(row)
-        for letter in letters[starts[subject] : stops[subject]]:
+def _fill_rows(
+    row: Scores,
+    letters: Codes,
+    start: int,
+    stop: int,
+    bounds: Ints,
+    profile: Scores,
+    rules: Rules,
+    best: Ints,
+) -> Scores:
+    """Go on from `row` through letters[start:stop], raising each subject's best score. Gives the last row."""
+    above, subject = np.empty_like(row), np.searchsorted(bounds, start, side="right") - 1
+    while start < stop:
+        if start == bounds[subject]:
+            row = first_row(row.shape[1], rules)
+        end, score = min(bounds[subject + 1], stop), best[subject]
+        for letter in letters[start:end]:
             above, row = row, above
             next_row(above, row, profile[letter], rules)
-            best[subject] = max(best[subject], highest(row))
-    return best
+            score = max(score, highest(row))
+        best[subject] = score
+        start, subject = end, subject + 1
+    return row

@@ -137,7 +137,12 @@ class Shuffles:
 
     def space(self, score: int, statistics: Statistics) -> float:
         m, n = map(len, self.pair)
-        return statistics.room(score, m, n) if self.search.length_correction else m * n
+        if not self.search.length_correction:
+            return m * n
+        if self.search.scheme.is_dna:
+            adjustment = statistics.length_adjustment(m, n, 1)
+            return (m - adjustment) * (n - adjustment)
+        return statistics.finite_size_space(score, m, n)
 
 
 def shuffle_scores(

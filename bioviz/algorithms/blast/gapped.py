@@ -84,14 +84,18 @@ def spread(
 def extend(
     query: Ints, subject: Ints, scores: Ints, segment: Ints, gaps: Gaps
 ) -> tuple[int, tuple[int, int, int, int], tuple[int, int], tuple[int, int]]:
-    """From a segment's anchor, both ways. Gives the score, the box, the anchor and each side's cells."""
+    """From a segment's anchor, both ways. Gives the score, the box, the anchor and each side's cells.
+
+    The anchor's letters stay paired, or else a gap across it would be opened, and paid for, on both sides.
+    """
     k = anchor(query, subject, scores, segment[I], segment[J], segment[LENGTH])
     i, j, no_arrows = segment[I] + k, segment[J] + k, np.empty(0, np.uint8)
     forwards = bool(np.True_)  # for a literal True or False, numba would compile `spread` again
     left, up, back, before = spread(query, subject, (i, j), not forwards, scores, gaps, no_arrows)
-    right, down, on, after = spread(query, subject, (i, j), forwards, scores, gaps, no_arrows)
+    right, down, on, after = spread(query, subject, (i + 1, j + 1), forwards, scores, gaps, no_arrows)
     cells = (before[:, 1] - before[:, 0]).sum(), (after[:, 1] - after[:, 0]).sum()
-    return left + right, (i - up, i + down, j - back, j + on), (i, j), cells
+    score = left + scores[query[i], subject[j]] + right
+    return score, (i - up, i + 1 + down, j - back, j + 1 + on), (i, j), cells
 
 
 @kernel

@@ -44,14 +44,24 @@ class Search:
     def letters(self) -> int:
         return sum(map(len, self.database.values()))
 
+    @cached_property
+    def length_adjustment(self) -> int:
+        """What blastn takes off the query and off each database sequence."""
+        return self.scheme.gapped.length_adjustment(len(self.query), self.letters, len(self.database))
+
     def space(self, score: float, subject_length: int) -> float:
-        """m·n. The correction is for this subject's length, and is scaled up to the whole database."""
+        """The effective search space: m·n, corrected for the ends as in blastn or in blastp."""
+        m, n = len(self.query), self.letters
         if not self.length_correction:
-            return len(self.query) * self.letters
-        return self.scheme.gapped.room(score, len(self.query), subject_length) * self.letters / subject_length
+            return m * n
+        if self.scheme.is_dna:
+            return (m - self.length_adjustment) * (n - len(self.database) * self.length_adjustment)
+        # For this subject's length, scaled up to the whole database.
+        return self.scheme.gapped.finite_size_space(score, m, subject_length) * n / subject_length
 
     def evalue(self, score: float, subject_length: int) -> float:
-        return self.scheme.gapped.expected(score, self.space(score, subject_length))
+        statistics = self.scheme.gapped
+        return statistics.expected(statistics.rounded_down(score), self.space(score, subject_length))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +79,7 @@ class Hit:
     subject_end: int
     seed: int = field(repr=False)  # the number, within its subject and strand, of the seed that it grew from
     anchor: tuple[int, int] = field(repr=False)
-    cells: tuple[int, int] = field(repr=False)  # filled before the anchor, and from it on
+    cells: tuple[int, int] = field(repr=False)  # filled before the anchor, and after it
     search: Search = field(repr=False)
 
     @cached_property
@@ -80,8 +90,9 @@ class Hit:
         sides = []
         for forwards, cells in zip((False, True), self.cells, strict=True):
             arrows = np.empty(cells, np.uint8)
+            start = self.anchor[0] + forwards, self.anchor[1] + forwards
             _, i, j, spans = gapped.spread(
-                query, subject, self.anchor, forwards, scoring.pairs, search.gaps, arrows
+                query, subject, start, forwards, scoring.pairs, search.gaps, arrows
             )
             sides.append((gapped.trace_back(arrows, spans, i, j), spans))
         return sides
@@ -89,7 +100,7 @@ class Hit:
     @cached_property
     def columns(self) -> Columns:
         (before, _), (after, _) = self.halves
-        moves = [*before.tolist(), *after[::-1].tolist()]
+        moves = [*before.tolist(), gapped.PAIR, *after[::-1].tolist()]
         query = iter(self.search.strands[self.strand].text[self.query_start : self.query_end])
         subject = iter(self.search.database[self.subject][self.subject_start : self.subject_end])
         return Columns(

@@ -1,10 +1,13 @@
 """What a search is scored by: protein or DNA, the pair and gap scores, and their statistics."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from Bio.Data.IUPACData import ambiguous_dna_letters, ambiguous_dna_values
 
 from bioviz.algorithms.blast import statistics
 from bioviz.algorithms.blast.statistics import GAPPED, Statistics
@@ -75,16 +78,27 @@ def choose_scheme(name: str, gap_open: int | None, gap_extend: int | None) -> Sc
 @cache
 def _scheme(name: str, gap_open: int, gap_extend: int) -> Scheme:
     if name.startswith("+"):
-        match, mismatch = map(int, name.split("/"))
-        scoring = scoring_scheme(match=match, mismatch=mismatch, gap_open=gap_open, gap_extend=gap_extend)
+        pairs = _base_scores(*map(int, name.split("/")))
+        scoring = scoring_scheme(matrix=pairs, gap_open=gap_open, gap_extend=gap_extend)
         program = DNA
     else:
         scoring = scoring_scheme(matrix=name, gap_open=gap_open, gap_extend=gap_extend)
         program = PROTEIN
     alphabet = "".join(dict.fromkeys(program.letters + scoring.alphabet))
     order = [*scoring.encode(alphabet), len(alphabet)]
-    scoring = replace(scoring, alphabet=alphabet, pairs=scoring.pairs[np.ix_(order, order)])
+    scoring = replace(scoring, name=name, alphabet=alphabet, pairs=scoring.pairs[np.ix_(order, order)])
     letters = len(program.letters)
     ungapped = statistics.ungapped_statistics(scoring.pairs[:letters, :letters], program.frequencies)
     gapped = statistics.gapped_statistics(ungapped, name, gap_open, gap_extend)
     return Scheme(name, program, scoring, ungapped, gapped)
+
+
+def _base_scores(match: int, mismatch: int) -> dict[tuple[str, str], float]:
+    """As in blastn, a code for several bases gets their mean score, with halves rounded away from 0."""
+    scores = {}
+    for x, y in product(ambiguous_dna_letters, repeat=2):
+        first, second = set(ambiguous_dna_values[x]), set(ambiguous_dna_values[y])
+        bases = max(len(first), len(second))
+        mean = (match + (bases - 1) * mismatch) / bases if first & second else mismatch
+        scores[x, y] = math.copysign(math.floor(abs(mean) + 0.5), mean)
+    return scores

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -74,9 +73,13 @@ def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
         tallies.append(tally)
         strong += [(strand, s, segments) for s, segments in found]
 
-    alignments = []
-    for done, (strand, s, segments) in enumerate(strong):
-        report = partial(progress.report, "Extending with gaps", done, len(strong))
+    alignments, done, count = [], 0, sum(len(segments) for _, _, segments in strong)
+
+    def report(waiting: int) -> None:
+        progress.report(f"Extending {count:,} segments with gaps", done - waiting, count)
+
+    for strand, s, segments in strong:
+        done += len(segments)
         subject = text[bounds[s] : bounds[s + 1]]
         alignments += extend_with_gaps(search, strand, names[s], subject, segments, report)
     alignments.sort(key=lambda hit: (hit.evalue, -hit.score))
@@ -85,7 +88,6 @@ def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
     for hit in alignments:
         if hit.evalue <= search.cutoff:
             best.setdefault(hit.subject, hit)
-    count = sum(len(segments) for _, _, segments in strong)
     return BlastResult(search, list(best.values()), alignments, np.array(tallies), count, tuple(notes))
 
 
@@ -130,14 +132,14 @@ def _batches(steps: Ints) -> list[tuple[int, int]]:
 
 
 def extend_with_gaps(
-    search: Search, strand: str, name: str, subject: Ints, segments: Ints, report: Callable[[], None]
+    search: Search, strand: str, name: str, subject: Ints, segments: Ints, report: Callable[[int], None]
 ) -> list[Hit]:
     """Take the best segment first, and pass over those that lie within an alignment already found."""
     query, scores, gaps = search.strands[strand].codes, search.scheme.scoring.pairs, search.gaps
     waiting = segments[np.argsort(-segments[:, seeds.SCORE], kind="stable")]
     found: dict[tuple[int, ...], Hit] = {}
     while len(waiting):
-        report()
+        report(len(waiting))
         score, box, anchor, cells = gapped.extend(query, subject, scores, waiting[0], gaps)
         if box not in found or score > found[box].score:
             bits, evalue = search.scheme.gapped.bits(score), search.evalue(score, len(subject))

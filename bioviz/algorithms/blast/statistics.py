@@ -14,9 +14,9 @@ AMINO_ACID_FREQUENCIES = np.array([
 ])  # fmt: skip
 BASE_FREQUENCIES = np.full(4, 0.25)
 
-# With gaps no formula is known, so these come from simulation. They are the values that BLAST+ 2.12 prints:
-# (pair scores, gap open, gap extend) -> λ, K, H, and for proteins a, α, σ. The usual gap scores come first.
-# BLOSUM80 is absent because Biopython's is on another scale than BLAST's.
+# With gaps no formula is known, so these come from simulation. They are the values of BLAST+ 2.12:
+# (pair scores, gap open, gap extend) -> λ, K, H, then a, α, σ for protein, or NCBI's alpha and beta for DNA.
+# The usual gap scores come first.
 GAPPED: dict[tuple[str, int, int], tuple[float, ...]] = {
     ("BLOSUM62", -12, -1): (0.267, 0.041, 0.14, 1.9, 42.6, 43.6),
     ("BLOSUM62", -10, -1): (0.206, 0.010, 0.052, 4.0, 210, 215),
@@ -26,19 +26,21 @@ GAPPED: dict[tuple[str, int, int], tuple[float, ...]] = {
     ("BLOSUM62", -13, -2): (0.297, 0.082, 0.27, 1.1, 12.7, 12.8),
     ("BLOSUM45", -16, -2): (0.195, 0.032, 0.10, 1.9, 60.7, 61.1),
     ("BLOSUM50", -15, -2): (0.193, 0.035, 0.12, 1.6, 42.1, 42.5),
+    ("BLOSUM80", -11, -1): (0.299, 0.071, 0.27, 1.1, 13.8, 14.5),
     ("BLOSUM90", -11, -1): (0.290, 0.075, 0.28, 1.04, 11.5, 12.3),
     ("PAM30", -10, -1): (0.294, 0.11, 0.61, 0.48, 2.46, 3.19),
     ("PAM70", -11, -1): (0.291, 0.091, 0.41, 0.71, 6.00, 6.72),
     ("PAM250", -16, -2): (0.182, 0.024, 0.073, 2.5, 96.3, 96.8),
-    ("+2/-3", -7, -2): (0.625, 0.41, 0.78),
-    ("+1/-1", -3, -1): (0.99, 0.17, 0.30),
-    ("+1/-1", -2, -2): (0.80, 0.064, 0.17),
-    ("+1/-2", -4, -2): (1.33, 0.62, 1.1),
-    ("+1/-2", -2, -1): (1.14, 0.26, 0.52),
-    ("+1/-3", -4, -2): (1.37, 0.70, 1.2),
-    ("+4/-5", -11, -5): (0.28, 0.21, 0.47),
-    ("+5/-4", -16, -6): (0.163, 0.068, 0.16),
+    ("+2/-3", -7, -2): (0.625, 0.41, 0.78, 0.8, -2),
+    ("+1/-1", -3, -1): (0.99, 0.17, 0.30, 3.3, -10),
+    ("+1/-1", -2, -2): (0.80, 0.064, 0.17, 4.8, -16),
+    ("+1/-2", -4, -2): (1.33, 0.62, 1.1, 1.2, 0),
+    ("+1/-2", -2, -1): (1.14, 0.26, 0.52, 2.2, -5),
+    ("+1/-3", -4, -2): (1.37, 0.70, 1.2, 1.1, 0),
+    ("+4/-5", -11, -5): (0.28, 0.21, 0.47, 0.6, -7),
+    ("+5/-4", -16, -6): (0.163, 0.068, 0.16, 1.0, -19),
 }
+EVEN_SCORES_ONLY = {"+2/-3"}  # its λ and K were fitted to even scores
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Statistics:
     b: float = 0
     beta: float = 0
     tau: float = 0
+    span: int = 1  # λ and K hold for the multiples of this score
 
     def bits(self, score: float) -> float:
         return (self.lam * score - math.log(self.K)) / math.log(2)  # S′ = (λS − ln K) / ln 2
@@ -67,11 +70,25 @@ class Statistics:
     def expected(self, score: float, search_space: float) -> float:
         return self.K * search_space * math.exp(-self.lam * score)  # E = K·m·n·e^(−λS)
 
-    def room(self, score: float, m: int, n: int) -> float:
-        """m·n, less the starts too near an end for an alignment to reach this score (Park et al. 2012)."""
-        if not self.a:  # for DNA those are not known, so take the length of the best chance alignment
-            edge = min(max(math.log(self.K * max(m * n, 1)) / self.H, 0), min(m, n) - 1)
-            return (m - edge) * (n - edge)
+    def rounded_down(self, score: float) -> float:
+        return score - score % self.span
+
+    def length_adjustment(self, m: int, n: int, sequences: int) -> int:
+        """blastn's ℓ: the length of the best chance alignment, in what is left once ℓ is off each sequence."""
+
+        def fits(length: int) -> bool:
+            space = (m - length) * (n - sequences * length)
+            if self.K * space <= max(m, n):  # too little would be left
+                return False
+            return length <= self.a * math.log(self.K * space) / self.lam + self.b  # ℓ ≤ a·S + b, where E = 1
+
+        length = 0
+        while fits(length + 1):
+            length += 1
+        return length
+
+    def finite_size_space(self, score: float, m: int, n: int) -> float:
+        """blastp's m·n, less the starts too near an end to reach this score (Park et al. 2012)."""
         deviation = math.sqrt(max(2 * self.alpha / self.lam, self.alpha * score + self.beta))
         covariance = max(2 * self.sigma / self.lam, self.sigma * score + self.tau)
         spare, fits = 1.0, 1.0
@@ -126,8 +143,8 @@ def ladder_sum(s: Ints, p: Floats, lam: float) -> float:
 
 def gapped_statistics(ungapped: Statistics, name: str, gap_open: int, gap_extend: int) -> Statistics:
     lam, k, h, *lengths = GAPPED[name, gap_open, gap_extend]
-    if not lengths:
-        return Statistics(lam, k, h)
+    if len(lengths) == 2:
+        return Statistics(lam, k, h, a=lengths[0], b=lengths[1], span=2 if name in EVEN_SCORES_ONLY else 1)
     a, alpha, sigma = lengths
     shift = -2 * gap_open  # short alignments have no gaps, so the two sets of lines meet at this score
     b, beta, tau = ungapped.a - a, ungapped.alpha - alpha, ungapped.alpha - sigma

@@ -156,7 +156,7 @@ class DotPlot:
         for hit in self.alignments:
             for step, (_, spans) in zip((-1, 1), hit.halves, strict=True):
                 row = np.arange(1, len(spans), stride)
-                (i, j), (first, stop) = np.add(hit.anchor, 0.5), spans[row].T
+                (i, j), (first, stop) = np.add(hit.anchor, 1 + step / 2), spans[row].T
                 left, right = j + step * np.maximum(first - 1, 0), j + step * (stop - 1)
                 boxes.append(np.array([left, i + step * (row - 1), right, i + step * (row - 1 + stride)]))
         return rects(*np.hstack(boxes), color=palette.FAINT, stroke=palette.FAINT, since=GAPPED)

@@ -23,13 +23,15 @@ def conventions(search: Search) -> list[str]:
     scoring = search.scheme.scoring
     gap = f"{number(scoring.gap_open)} − {-scoring.gap_extend} × (L − 1)"
     formula = "E = K·m·n·e^(−λS)"
-    like = "roughly as in blastn" if search.scheme.is_dna else "as in blastp"
+    like = "as in blastn" if search.scheme.is_dna else "as in blastp"
+    rounding = ["For a hit's E, an odd score is rounded down, as in blastn."]
     return [
         f"Pairs score {search.scheme.name.replace('-', '−')}. A gap of length L scores {gap} "
         f"(BLAST+: existence {scoring.gap_extend - scoring.gap_open}, extension {-scoring.gap_extend}).",
         f"{formula}, with m·n corrected for the sequences' ends, {like}."
         if search.length_correction
         else f"{formula}, with the plain lengths m and n. BLAST+ corrects them, so its E is smaller.",
+        *(rounding if search.scheme.gapped.span > 1 else []),
     ]
 
 
@@ -51,7 +53,8 @@ def word_score(search: Search, own: str, other: str, note: str, inputs: Iterable
 def evalue_text(search: Search, score: int, subject: str, decimals: int = 1) -> str:
     """From logs, since a long alignment's E is too small for a float."""
     stats, space = search.scheme.gapped, search.space(score, len(search.database[subject]))
-    return from_log(math.log(stats.K * space) - stats.lam * score if space > 0 else -math.inf, decimals)
+    exponent = -stats.lam * stats.rounded_down(score)
+    return from_log(math.log(stats.K * space) + exponent if space > 0 else -math.inf, decimals)
 
 
 def verdict(hit: Hit) -> str:
@@ -89,17 +92,31 @@ def bit_score(hit: Hit, inputs: Iterable[str]) -> Explanation:
 
 def e_value(hit: Hit, inputs: Iterable[str], decimals: int) -> Explanation:
     search, stats = hit.search, hit.search.scheme.gapped
-    plain = f"{len(search.query):,} × {search.letters:,}"
-    formula, space = "K·m·n·e^(−λS)", plain
+    score = stats.rounded_down(hit.score)
+    formula, space = "K·m·n·e^(−λS)", f"{len(search.query):,} × {search.letters:,}"
     note = "The number of alignments this good that chance alone would give in a search of this size."
     if search.length_correction:
-        room = search.space(hit.score, len(search.database[hit.subject]))
-        formula, space = "K·(m·n)′·e^(−λS)", number(room, 0)
-        log_plain = math.log(stats.K * len(search.query) * search.letters) - stats.lam * hit.score
-        note = (
-            f"(m·n)′ leaves out the starts too near an end to reach S. The plain m·n = {plain} "
-            f"gives E = {from_log(log_plain, 1)}."
-        )
-    worked = f"{stats.K:g} × {space} × e^(−{stats.lam:g} × {hit.score})"
+        log_plain = math.log(stats.K * len(search.query) * search.letters) - stats.lam * score
+        plain = f"The plain m·n = {space} gives E = {from_log(log_plain, 1)}."
+        formula, space, reason = _corrected(hit)
+        note = f"{reason} {plain}"
+    if score != hit.score:
+        note += f" These λ and K hold for even scores, so S = {hit.score} counts as {score}."
+    worked = f"{stats.K:g} × {space} × e^(−{stats.lam:g} × {score})"
     written = evalue_text(search, hit.score, hit.subject, decimals)
     return Explanation("E", formula, worked, hit.evalue, list(inputs), note, written)
+
+
+def _corrected(hit: Hit) -> tuple[str, str, str]:
+    """E's formula with the correction for the ends, its search space in numbers, and the reason for it."""
+    search = hit.search
+    if not search.scheme.is_dna:
+        space = number(search.space(hit.score, len(search.database[hit.subject])), 0)
+        return "K·(m·n)′·e^(−λS)", space, "(m·n)′ leaves out the starts too near an end to reach S."
+    length, sequences = search.length_adjustment, len(search.database)
+    return (
+        "K·(m − ℓ)·(n − N·ℓ)·e^(−λS)",
+        f"({len(search.query):,} − {length}) × ({search.letters:,} − {sequences:,} × {length})",
+        f"An alignment cannot start too near an end, so ℓ = {length} letters come off the query "
+        f"and off each of the N = {sequences:,} in the database.",
+    )
