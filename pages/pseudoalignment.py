@@ -126,8 +126,19 @@ def larger_k(s: Settings) -> Figure:
     return views.larger_k(possible(s), given=given, given_title=title, decimals=s.decimals)
 
 
+def fragment_options(s: Settings) -> dict[str, Any]:
+    if s.fragment_length:
+        return {"fragment_length": s.fragment_length, "fragment_sd": s.fragment_sd or None}
+    # A read that was made here is its whole fragment.
+    return {} if has_reads(s) else {"fragment_length": s.read_length, "fragment_sd": 0}
+
+
+def lacks_fragment_length(s: Settings) -> bool:
+    return has_reads(s) and not s.fragment_length and not len(run(s).measured_fragments)
+
+
 def effective_lengths(s: Settings) -> Figure:
-    return views.lengths(run(s), fragment_length=s.fragment_length or None, decimals=s.decimals)
+    return views.lengths(run(s), **fragment_options(s), decimals=s.decimals)
 
 
 def notes(s: Settings) -> list[str]:
@@ -139,7 +150,7 @@ def notes(s: Settings) -> list[str]:
 
 
 def send_to_em(s: Settings) -> dict[str, Any]:
-    tables = views.em_tables(run(s), s.fragment_length or None)
+    tables = views.em_tables(run(s), **fragment_options(s))
     return tables | {f"{table}_{setting}": "yes" for table in tables for setting in ("header", "row_names")}
 
 
@@ -209,7 +220,9 @@ LESSON = Lesson(
         Slider("read", "Read", 1, 1, 2_000_000, within=lambda s: (1, len(reads(s))), tabs=["walk"]),
         Slider("errors", "Wrong letters (%)", 2.0, 0, 10, 0.5, tabs=["larger_k"], when=makes_reads),
         Number("fragment_length", "Fragment length", 0.0, 0, 100_000, tabs=["lengths"],
-               help="With 0 it is measured on the pairs, or else taken to be the read length."),
+               help="The mean. With 0 it is measured on the pairs; single reads need it set."),
+        Number("fragment_sd", "Fragment standard deviation", 0.0, 0, 100_000, tabs=["lengths"],
+               when=lambda s: s.fragment_length, help="With 0 it is a tenth of the fragment length."),
         Toggle("both_strands", "Both strands", False),
         Toggle("paired", "Paired reads", True, when=lambda s: has_reads(s) and s.stored("mates") != ""),
         Toggle("every_read", "All possible reads instead", False, when=lambda s: s.stored("reads") != ""),
@@ -235,7 +248,12 @@ LESSON = Lesson(
     ],
     actions=[
         Action("Next unmapped read", next_unmapped, tabs=["walk"], when=lambda s: run(s).unmapped),
-        Action("Send the classes to EM", send_to_em, lesson="em", tabs=["graph", "classes", "lengths"]),
+        Action("Send the classes to EM", send_to_em, lesson="em", tabs=["graph", "classes", "lengths"],
+               when=lambda s: not lacks_fragment_length(s)),
+        Action("Before EM: set the unknown fragment length", lambda _: {"tab": "lengths", "step": None},
+               tabs=["graph", "classes"], when=lacks_fragment_length),
+        Action("Send the classes to EM anyway, with the read length", send_to_em, lesson="em", tabs=["lengths"],
+               when=lacks_fragment_length),
     ],
     notes=notes,
     code=[
@@ -245,7 +263,10 @@ LESSON = Lesson(
         Code("A read's class", [r"S(r) = \bigcap_{x \in r,\; T(x) \neq \emptyset} T(x)"],
              [mapping.narrow, mapping.classes_met, mapping.map_reads]),
         Code("The graph", [r"x_i \to x_{i+1}"], [graph.de_bruijn_graph, graph.continues_run]),
-        Code("Effective lengths", [r"\tilde{l}_t = l_t - \bar{f} + 1"], [lengths.effective_lengths]),
+        Code("Effective lengths", [
+            r"\bar{f}_t = \frac{\sum_{f \le l_t} f\, p(f)}{\sum_{f \le l_t} p(f)}",
+            r"\tilde{l}_t = l_t - \bar{f}_t + 1",
+        ], [lengths.mean_that_fits, lengths.effective_lengths]),
     ],
     snippet=snippet,
     tries=[

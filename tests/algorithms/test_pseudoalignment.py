@@ -12,7 +12,14 @@ import pandas as pd
 import pytest
 
 import bioviz as bv
-from bioviz.algorithms.pseudoalignment import Outcome, all_reads, compare_k, compare_read_lengths, mapping
+from bioviz.algorithms.pseudoalignment import (
+    FragmentLengthWarning,
+    Outcome,
+    all_reads,
+    compare_k,
+    compare_read_lengths,
+    mapping,
+)
 from bioviz.core import limits
 from bioviz.core.alphabets import reverse_complement
 from bioviz.inputs.simulated.pseudoalignment import simulated_isoforms, simulated_reads
@@ -79,8 +86,8 @@ def test_hox_single_end(hox):
     result = bv.pseudoalign(hox[0], hox[1], 31, both_strands=True)
     assert (result.mapped, result.unique, result.unmapped) == (9268, 6810, 732)
     published = pd.read_csv(files("bioviz.data") / "hox_kallisto_single_end.tsv", sep="\t")
-    lengths = result.effective_lengths()["effective_length"]
-    assert lengths.tolist() == published["eff_length"].tolist()
+    lengths = result.effective_lengths(50, 1)["effective_length"]
+    assert lengths.tolist() == pytest.approx(published["eff_length"].tolist())
     counts = list(result.class_counts.values())
     # kallisto stops short of convergence here, where our 53rd iteration stands.
     shares = bv.estimate_abundance(result.compatibility(), lengths, counts=counts, iterations=53).read_share
@@ -120,7 +127,7 @@ def test_equals_substring_search(seed, monkeypatch):
         walk = result.walk(read)
         assert (walk.compatible or walk.outcome) == found
         assert [step.kmer for step in walk.steps] == [w for part in parts[read] for w in windows(part, k)]
-    assert (result.effective_lengths()["effective_length"] >= 1).all()
+    assert (result.length_table(result.fragments())["effective_length"] >= 1).all()
 
 
 @pytest.mark.parametrize("seed", range(120))
@@ -171,9 +178,97 @@ def test_unknown_bases_are_skipped_and_counted():
 
 
 def test_a_transcript_shorter_than_the_fragment_is_flagged():
-    table = bv.pseudoalign({"long": "ACGTACGTAC", "short": "GGA", "empty": ""}, [], 3).effective_lengths(6)
+    table = bv.pseudoalign({"long": "ACGTACGTAC", "short": "GGA", "empty": ""}, [], 3).effective_lengths(6, 0)
     assert table["effective_length"].tolist() == [5, 3, 1]
     assert table["short"].tolist() == [False, True, True]
+
+
+def library(lengths, fragments=200_000):
+    """Equal numbers of molecules. A fragment of 200 ± 25 nt falls anywhere, and is kept if it fits."""
+    rng = np.random.default_rng(0)
+    transcripts = {f"t{length}": "".join(rng.choice(list("ACGT"), length)) for length in lengths}
+    sources = rng.choice(list(transcripts), fragments)
+    starts, sizes = (
+        rng.integers(max(lengths), size=fragments),
+        rng.normal(200, 25, fragments).round().astype(int),
+    )
+    pieces = [transcripts[t][at : at + size] for t, at, size in zip(sources, starts, sizes, strict=True)]
+    pieces = [piece for piece, size in zip(pieces, sizes, strict=True) if len(piece) == size]
+    return (
+        transcripts,
+        [piece[:50] for piece in pieces],
+        [reverse_complement(piece[-50:]) for piece in pieces],
+    )
+
+
+def tpm(result, lengths):
+    counts = list(result.class_counts.values())
+    return 1e6 * np.asarray(
+        bv.estimate_abundance(result.compatibility(), lengths, counts=counts).molecule_share
+    )
+
+
+def test_effective_lengths_take_the_mean_of_the_fragments_that_fit():
+    result = bv.pseudoalign({f"t{length}": "A" * length for length in (2000, 199, 201)}, [], 3)
+    assert result.effective_lengths(200, 25)["effective_length"].tolist() == pytest.approx(
+        [1801, 20.3, 21], abs=0.05
+    )
+
+
+@pytest.mark.parametrize(("mean", "sd"), [(1, 0), (5.5, 0), (200, None), (200, 0.01), (30, 500), (1e5, 1e5)])
+def test_an_effective_length_lies_between_1_and_the_length(mean, sd):
+    result = bv.pseudoalign({f"t{length}": "A" * length for length in range(1, 400)}, [], 3)
+    table = result.effective_lengths(mean, sd)
+    assert table["effective_length"].between(1, table["length"]).all()
+
+
+def test_a_mean_alone_gets_a_spread():
+    result = bv.pseudoalign({"a": "A" * 199, "b": "A" * 201}, [], 3)
+    assert result.effective_lengths(200).equals(result.effective_lengths(200, 20))
+    with pytest.raises(bv.InputError, match="Give fragment_length"):
+        result.effective_lengths(fragment_sd=20)
+
+
+@pytest.mark.filterwarnings("error")
+def test_transcripts_either_side_of_the_mean_fragment_come_out_alike():
+    transcripts, reads, mates = library((2000, 199, 201))
+    result = bv.pseudoalign(transcripts, reads, 31, mates=mates)
+    lengths = result.effective_lengths()["effective_length"]
+    assert lengths.tolist() == pytest.approx([1802, 20.7, 21.5], abs=0.6)
+    _, shorter, longer = tpm(result, lengths)
+    assert shorter == pytest.approx(longer, rel=0.25)
+
+
+@pytest.mark.skipif(not shutil.which("kallisto"), reason="kallisto is not installed")
+@pytest.mark.parametrize("given", [(), (200, 25), (180, 40)])
+def test_effective_lengths_and_tpm_agree_with_kallisto(tmp_path, given):
+    transcripts, reads, mates = library((2000, 199, 201, 170, 260, 600))
+    (tmp_path / "t.fa").write_text("".join(f">{name}\n{text}\n" for name, text in transcripts.items()))
+    for name, ends in ("1.fq", reads), ("2.fq", mates):
+        (tmp_path / name).write_text("".join(f"@r\n{end}\n+\n{'I' * 50}\n" for end in ends))
+    files = "--single --single-overhang -l {} -s {} 1.fq".format(*given) if given else "1.fq 2.fq"
+    for command in "index -i x t.fa", f"quant -i x -o . {files}":
+        subprocess.run(["kallisto", *command.split()], cwd=tmp_path, check=True, capture_output=True)
+    theirs = pd.read_csv(tmp_path / "abundance.tsv", sep="\t")
+    result = bv.pseudoalign(transcripts, reads, 31, both_strands=True, mates=None if given else mates)
+    lengths = result.effective_lengths(*given)["effective_length"]
+    assert lengths.tolist() == pytest.approx(theirs["eff_length"].tolist(), rel=1e-4)
+    assert tpm(result, lengths) == pytest.approx(theirs["tpm"].to_numpy(), rel=1e-4)
+
+
+@pytest.mark.parametrize(("mates", "cause"), [(None, "Single reads"), (["TAT"], "No pair could be measured")])
+def test_the_read_length_never_stands_in_silently(mates, cause):
+    result = bv.pseudoalign(CLASSROOM, ["AGGA"], 3, mates=mates)
+    with pytest.warns(FragmentLengthWarning, match=f"{cause}.*4 nt.*fragment_sd") as caught:
+        assert result.effective_lengths()["effective_length"].tolist() == [3, 3, 3]
+    assert caught[0].filename == __file__
+    with pytest.warns(FragmentLengthWarning):
+        assert result.fragment_length == 4
+
+
+def test_pairs_are_measured_however_late_they_come():
+    reads, mates = ["AGG"] * 25_001, ["TAT"] * 25_000 + ["TCC"]
+    assert bv.pseudoalign(CLASSROOM, reads, 3, mates=mates).measured_fragments.tolist() == [4]
 
 
 @pytest.mark.parametrize(

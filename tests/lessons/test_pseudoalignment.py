@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from bioviz.views.pseudoalignment import graph_of
 from bioviz.views.pseudoalignment.layout import lay_out
 from bioviz.views.pseudoalignment.piece import WIDTH, Piece, nearest
 from bioviz.views.pseudoalignment.sets import Sets, braces
+from tests.lessons.claims import claim
 
 LESSON = load("pseudoalignment")
 
@@ -28,8 +30,13 @@ def explained(shown, name):
     return [shown.figure.explain(key, shown.frame) for key in keys if key.startswith(name)]
 
 
+def offered(shown):
+    s = shown.settings
+    return [a for a in LESSON.actions if s.tab in a.tabs and (a.when is None or a.when(s))]
+
+
 def in_em(shown):
-    action = next(action for action in LESSON.actions if action.lesson == "em")
+    action = next(action for action in offered(shown) if action.lesson == "em")
     settings = load("em").settings(example="own", **action.values(shown.settings))
     return bv.estimate_abundance(**em.arguments(settings), iterations=53)  # where kallisto stops on HOX
 
@@ -108,9 +115,53 @@ def test_hox_single_and_paired():
     assert sum(len(explained(shown, "node")) for shown in components) == 27  # kallisto's contigs
 
 
-def test_hox_goes_to_em_and_gives_kallistos_counts():
+@pytest.mark.parametrize("changes", [{"tab": "lengths"}, {"fragment_length": 50.0, "fragment_sd": 1.0}])
+def test_hox_goes_to_em_and_gives_kallistos_counts(changes):
     theirs = bv.load_example("hox_kallisto_single_end")["est_counts"]
-    assert np.allclose(np.asarray(in_em(view(example="hox")).read_share) * 9268, theirs, atol=0.01)
+    assert np.allclose(np.asarray(in_em(view(example="hox", **changes)).read_share) * 9268, theirs, atol=0.01)
+
+
+def warnings_drawn(shown):
+    labels = (
+        label
+        for panel in shown.figure.panels
+        for mark in panel.marks
+        for label in mark.channels.get("text", ())
+    )
+    return [label for label in labels if label.startswith("Warning")]
+
+
+@pytest.mark.parametrize("changes", [{"example": "hox"}, {"reads": ">r\nAGGA", "mates": ">r\nTAT"}])
+@pytest.mark.parametrize("tab", ["graph", "classes"])
+def test_an_unknown_fragment_length_reaches_em_only_past_a_warning(changes, tab):
+    shown = view(**changes, tab=tab)
+    (detour,) = offered(shown)
+    assert "unknown fragment length" in detour.label and not detour.lesson
+    shown = view(**changes, **detour.values(shown.settings))
+    assert warnings_drawn(shown) and shown.figure.summary.startswith("Warning")
+    (send,) = offered(shown)
+    assert "anyway" in send.label and send.values(shown.settings)["lengths"].startswith("# Warning")
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({}, "4 ± 0 nt"),
+        ({"example": "hox", "paired": True}, "measured on"),
+        ({"example": "hox", "fragment_length": 200.0}, "200 ± 20 nt, with the mean as set and a tenth"),
+        ({"example": "hox", "fragment_length": 200.0, "fragment_sd": 25.0}, "200 ± 25 nt, as set"),
+    ],
+)
+def test_a_known_fragment_length_needs_no_warning(changes, said):
+    shown = view(**changes, tab="lengths")
+    assert said in shown.figure.summary and not warnings_drawn(shown)
+    assert [action.label for action in offered(shown)] == ["Send the classes to EM"]
+
+
+def test_the_spread_reaches_em():
+    transcripts = "".join(f">{x}\n{x * length}\n" for x, length in zip("ACG", (2000, 199, 201), strict=True))
+    problem = in_em(view(transcripts=transcripts, fragment_length=200.0, fragment_sd=25.0)).problem
+    assert problem.lengths == pytest.approx([1801, 20.3, 21], abs=0.05)
 
 
 @pytest.mark.parametrize("names", [("1", "2", "007"), ("a,b;c", "=1+1", '"x'), ("NA", "<b>", "length")])
@@ -165,3 +216,47 @@ def test_boxes_stay_apart_and_inside_the_panel(seed):
     assert (y - height / 2).min() >= 0 and (y + height / 2).max() <= piece.height <= 235.01
     for a, b in itertools.combinations(range(len(x)), 2):
         assert abs(x[a] - x[b]) > (width[a] + width[b]) / 2 or abs(y[a] - y[b]) > height[a]
+
+
+def classes_shown(shown):
+    return {why.name.split()[-1]: why.value for why in explained(shown, "count")}
+
+
+@claim("pseudoalignment", "With k = 4, the reads of 4 keep their classes")
+def test_k_of_4_changes_no_reads_class(link):
+    assert (link().settings.k, link().settings.read_length) == (4, 4)
+    at_4, at_3 = ([why.value for why in explained(shown, "read")] for shown in (link(), link(k=3)))
+    assert at_4 == at_3 and len(at_4) == 9
+
+
+@claim("pseudoalignment", "Reads of 5 always rule out a transcript")
+def test_no_read_of_5_fits_all_three(link):
+    assert sum(classes_shown(link()).values()) == 6 and "{1,2,3}" not in classes_shown(link())
+    assert "{1,2,3}" in classes_shown(link(read_length=4))
+
+
+@claim("pseudoalignment", "Watch a read's set shrink")
+def test_the_set_shrinks_in_the_steps_ahead(link):
+    shown = link()
+    ahead = range(shown.frame, len(shown.figure.steps.captions))
+    assert [shown.figure.explained("", frame)[1].value for frame in ahead] == [
+        "{1,2,3}",
+        "{1,3}",
+        "{1,3}",
+        "{1}",
+    ]
+
+
+@claim("pseudoalignment", "Where k-mers recur, a larger k does help")
+def test_a_larger_k_tells_more_reads_apart(link):
+    unique = next(iter(link().sheets.values())).table(0)
+    assert unique.loc["k = 3"].max() == 0 and (unique.loc["k = 4"].dropna() > 0).all()
+    assert unique.loc["k = 4", "6 nt"] == 100
+
+
+@claim("pseudoalignment", "Pairs tell more HOX transcripts apart")
+def test_more_pairs_than_single_reads_fit_one_transcript(link):
+    def unique(shown):
+        return int(re.search(r"([\d,]+) to one transcript", shown.figure.summary)[1].replace(",", ""))
+
+    assert unique(link()) > 1.05 * unique(link(paired=False))

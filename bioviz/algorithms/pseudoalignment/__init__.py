@@ -11,12 +11,15 @@ from bioviz.algorithms.pseudoalignment.comparison import (
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K
+from bioviz.algorithms.pseudoalignment.lengths import FragmentLengthWarning, Fragments
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, Step, Walk
 from bioviz.algorithms.pseudoalignment.result import Pseudoalignment, pseudoalign
 
 __all__ = [
     "LARGEST_K",
     "Comparison",
+    "FragmentLengthWarning",
+    "Fragments",
     "Graph",
     "Index",
     "Outcome",

@@ -1,5 +1,6 @@
 """`pseudoalign`, and what it returns."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -83,22 +84,81 @@ class Pseudoalignment:
 
     @cached_property
     def measured_fragments(self) -> Ints:
-        return lengths.measure_fragments(self.index, self.reads, self.mates or [])
+        """The lengths of the first pairs that are compatible with one transcript and can be placed on it."""
+        if not self.mates:
+            return np.empty(0, np.int64)
+        alone = [number for number, members in enumerate(self.classes) if len(members) == 1]
+        pairs = np.flatnonzero(np.isin(self.read_class, alone))
+        return lengths.measure_fragments(self.index, self.reads, self.mates, pairs)
 
-    @cached_property
+    def fragments(
+        self, fragment_length: float | None = None, fragment_sd: float | None = None
+    ) -> lengths.Fragments:
+        """The fragment lengths as given, or else as measured, or else the reads' own. `.origin` says which."""
+        if fragment_length is not None:
+            return lengths.normal_fragments(fragment_length, fragment_sd)
+        if fragment_sd is not None:
+            raise InputError("Give fragment_length, the mean, with fragment_sd.", field="fragment_length")
+        if len(self.measured_fragments):
+            return lengths.counted_fragments(self.measured_fragments, lengths.MEASURED)
+        return lengths.counted_fragments(self.reads.lengths, lengths.ASSUMED)
+
+    @property
     def fragment_length(self) -> float:
-        """The mean over the pairs that could be measured, or else the mean length of a read."""
-        known = self.measured_fragments if len(self.measured_fragments) else self.reads.lengths
-        return max(float(known.mean()), 1.0) if len(known) else 1.0
+        """The mean over the pairs that could be measured, or else, with a warning, that of the reads."""
+        return self._warned(self.fragments()).mean
 
-    def effective_lengths(self, fragment_length: float | None = None) -> pd.DataFrame:
-        """For each transcript: `length`, `effective_length`, and `short` if no fragment fits in it."""
-        fragment = self.fragment_length if fragment_length is None else fragment_length
-        fragment = checks.real(fragment, "fragment_length", 1)
+    def effective_lengths(
+        self, fragment_length: float | None = None, fragment_sd: float | None = None
+    ) -> pd.DataFrame:
+        """At how many positions of each transcript a fragment can start, as in kallisto.
+
+        Parameters
+        ----------
+        fragment_length, fragment_sd
+            The fragments' mean length and standard deviation; the latter is a tenth of the mean by default.
+            Without them, the lengths are measured on the pairs.
+
+        Returns
+        -------
+        DataFrame
+            For each transcript: `length`, `effective_length`, `short` if it is shorter than the mean
+            fragment, and `mean_fragment`, the mean of those that fit in it.
+
+        Warns
+        -----
+        FragmentLengthWarning
+            If no length is given and no pair can be measured. The reads' own lengths are then used.
+        """
+        return self.length_table(self._warned(self.fragments(fragment_length, fragment_sd)))
+
+    def length_table(self, fragments: lengths.Fragments) -> pd.DataFrame:
         length = self.index.sequences.lengths
-        effective = lengths.effective_lengths(length, fragment)
-        columns = {"length": length, "effective_length": effective, "short": length < fragment}
+        means = lengths.mean_that_fits(length, fragments.p)
+        columns = {
+            "length": length,
+            "effective_length": lengths.effective_lengths(length, means),
+            "short": length < round(fragments.mean, 6),
+            "mean_fragment": means,
+        }
         return pd.DataFrame(columns, index=list(self.index.transcripts))
+
+    @property
+    def why_unmeasured(self) -> str:
+        if not self.mates:
+            return "Single reads do not show how long their fragments are."
+        return "No pair could be measured: none has both ends in just one transcript, within 1,000 nt."
+
+    def _warned(self, fragments: lengths.Fragments) -> lengths.Fragments:
+        if fragments.origin == lengths.ASSUMED:
+            warnings.warn(
+                f"{self.why_unmeasured} The read length ({fragments.mean:.4g} nt) stands in for the fragment "
+                "length, so short transcripts may be far off. Give the library's mean and spread, as in "
+                "effective_lengths(fragment_length=200, fragment_sd=20).",
+                lengths.FragmentLengthWarning,
+                stacklevel=3,
+            )
+        return fragments
 
     def compatibility(self) -> pd.DataFrame:
         """Classes × transcripts, in the order of `class_counts`: 1 where the class has the transcript."""

@@ -1,9 +1,12 @@
 """Effective lengths, and the tables that go on to EM."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.pseudoalignment import Pseudoalignment
+from bioviz.algorithms.pseudoalignment.lengths import ASSUMED, GIVEN, MEASURED
 from bioviz.core.errors import InputError
 from bioviz.views.kit import (
     Axis,
@@ -28,65 +31,93 @@ from bioviz.views.pseudoalignment.sets import Sets
 _MOST_BARS = 16
 
 
-def lengths(result: Pseudoalignment, *, fragment_length: float | None = None, decimals: int = 4) -> Figure:
-    table = result.effective_lengths(fragment_length)
-    fragment = number(result.fragment_length if fragment_length is None else fragment_length, decimals)
+def lengths(
+    result: Pseudoalignment,
+    *,
+    fragment_length: float | None = None,
+    fragment_sd: float | None = None,
+    decimals: int = 4,
+) -> Figure:
+    fragments = result.fragments(fragment_length, fragment_sd)
+    table = result.length_table(fragments)
+    size = f"{number(fragments.mean, min(decimals, 1))} ± {number(fragments.sd, min(decimals, 1))} nt"
+    origin = {
+        GIVEN: "as set"
+        if fragment_sd is not None
+        else "with the mean as set and a tenth of it as the spread",
+        MEASURED: f"measured on {count(len(result.measured_fragments), 'pair')} with both ends in one transcript",
+        ASSUMED: "which is only the length of the reads",
+    }[fragments.origin]
+    summary = f"The fragments are {size}, {origin}."
+    if unfit := [shorten(name, 40) for name in table.index[table["mean_fragment"].isna()]]:
+        summary += f" Too short for any fragment, and so given their own length: {listing(unfit)}."
+    panels = [_bars(table, size, decimals)]
+    if fragments.origin == ASSUMED:
+        panels.insert(0, _warning(result))
+        summary = f"Warning: the fragment length is unknown. {summary}"
+    return Figure(
+        panels,
+        columns=1,
+        explain=partial(_explain, table, decimals),
+        focus=key("length", 0),
+        summary=summary,
+        notes=[f"The first {_MOST_BARS} of {len(table):,} are drawn."] if len(table) > _MOST_BARS else [],
+    )
+
+
+def _bars(table: pd.DataFrame, size: str, decimals: int) -> Panel:
     shown = table[:_MOST_BARS]
     y, bar = np.arange(len(shown)), keys("length", np.arange(len(shown)))
-    height = float(np.clip(40 * len(shown), 120, 295))
     labels = [
-        f"{number(effective, min(decimals, 1))} of {number(whole)}" + " (shorter than the fragment)" * short
-        for whole, effective, short in shown.itertuples(index=False)
+        f"{number(effective, min(decimals, 1))} of {number(whole)}"
+        + (" (shorter than the mean fragment)" if short else "")
+        for whole, effective, short, _ in shown.itertuples(index=False)
     ]
     marks = [
         rects(0, y - 0.38, shown["length"], y + 0.38, color=palette.FAINT, key=bar),
         rects(0, y - 0.38, shown["effective_length"], y + 0.38, key=bar),
         text(shown["length"], y, labels, align="left", dx=5, size=13, key=bar),
     ]
-
-    def explain(selection: str, _: int) -> Explanation:
-        row = table.iloc[parse(selection)[1]]
-        name, value = f"Effective length of {row.name}", row["effective_length"]
-        if row["short"]:
-            note = f"It is shorter than the fragment ({fragment}), so length − fragment + 1 would be below 1."
-            return Explanation(name, "its own length, and at least 1", "", value, note=note)
-        worked = f"{row['length']:,} − {fragment} + 1"
-        return Explanation(
-            name, "length − fragment + 1", worked, value, note="The places where a fragment can start."
-        )
-
-    if fragment_length is not None:
-        origin = "as set"
-    elif measured := len(result.measured_fragments):
-        origin = f"the mean over {count(measured, 'pair')} with both ends in just one transcript"
-    else:
-        origin = "the mean length of a read"
-    short = table.index[table["short"]]
-    flagged = (
-        f" Shorter than that, and so given their own length: {listing(shorten(name, 40) for name in short)}."
-        if len(short)
-        else ""
-    )
-    panel = Panel(
-        f"Effective lengths for fragments of {fragment} nt",
+    return Panel(
+        f"Effective lengths for fragments of {size}",
         marks,
         Axis("Length (nt)", domain=(0, max(shown["length"].max(), 1) * 1.25), integer=True),
         categories(list(shown.index), reverse=True),
         width=560,
-        height=height,
+        height=float(np.clip(40 * len(shown), 120, 295)),
         legend=Legend(["Effective", "Whole"], colors=[palette.BLUE, palette.FAINT], shapes="square"),
         table=lambda _: table,
     )
-    return Figure(
-        [panel],
-        explain=explain,
-        focus=key("length", 0),
-        summary=f"The fragment length is {fragment} nt, {origin}.{flagged}",
-        notes=[f"The first {len(shown)} of {len(table):,} are drawn."] if len(shown) < len(table) else [],
-    )
 
 
-def em_tables(result: Pseudoalignment, fragment_length: float | None = None) -> dict[str, str]:
+def _warning(result: Pseudoalignment) -> Panel:
+    """Part of the figure, so that it stays with the lengths in an export."""
+    said = [
+        "Warning: the fragment length is unknown, so the read length stands in for it.",
+        result.why_unmeasured,
+        "EM may be far off for short transcripts. Set the fragment length and its standard deviation.",
+    ]
+    marks = [
+        rects(0, 0, 6, 66, color=palette.RED),
+        text(16, [12, 35, 55], said, align="left", size=[16, 14, 14], bold=[True, False, False],
+             color=[palette.RED, palette.INK, palette.INK]),
+    ]  # fmt: skip
+    return Panel("", marks, width=680, height=66)
+
+
+def _explain(table: pd.DataFrame, decimals: int, selection: str, _: int) -> Explanation:
+    row = table.iloc[parse(selection)[1]]
+    name, value = f"Effective length of {row.name}", row["effective_length"]
+    if np.isnan(row["mean_fragment"]):
+        return Explanation(name, "its own length, and at least 1", "", value, note="No fragment fits in it.")
+    worked = f"{row['length']:,} − {number(row['mean_fragment'], decimals)} + 1"
+    note = "The places where a fragment can start. Only fragments no longer than the transcript count."
+    return Explanation(name, "length − mean of the fragments that fit + 1", worked, value, note=note)
+
+
+def em_tables(
+    result: Pseudoalignment, fragment_length: float | None = None, fragment_sd: float | None = None
+) -> dict[str, str]:
     """The classes with their counts, and the effective lengths, as the EM lesson reads them."""
     if not result.mapped:
         raise InputError("No read is mapped, so there is nothing to send.")
@@ -98,10 +129,13 @@ def em_tables(result: Pseudoalignment, fragment_length: float | None = None) -> 
         [f"class {row}" if "…" in c else c for row, c in enumerate(labels, 1)], name="class"
     )
     table = table.rename(columns=renamed).assign(count=list(result.class_counts.values()))
-    effective = result.effective_lengths(fragment_length)["effective_length"].rename(index=renamed)
+    fragments = result.fragments(fragment_length, fragment_sd)
+    effective = result.length_table(fragments)["effective_length"].rename(index=renamed)
+    warning = "# Warning: these take the read length for the unknown fragment length.\n"
     return {
         "compatibility": table.to_csv(sep="\t", lineterminator="\n"),
-        "lengths": effective.to_csv(
+        "lengths": (warning if fragments.origin == ASSUMED else "")
+        + effective.to_csv(
             sep="\t", lineterminator="\n", index_label="isoform", header=["length"], float_format="%.10g"
         ),
     }
