@@ -49,7 +49,12 @@ def odds(s: Settings) -> Figure:
 
 
 def use_trained(s: Settings) -> dict[str, Any]:
-    return as_settings(run.training(s).model, 6) | {"switching": 1.0, "tab": "viterbi", "step": None}
+    """What the user said of the old tables' layout, such as "transposed", is not true of the new ones."""
+    tables = as_settings(run.training(s).model, 6)
+    replaced = [data for data in s.lesson.inputs if data.key in tables]
+    layout = {control.key: control.default for data in replaced for control in data.layout_controls()}
+    headers = {"transition_header": "yes", "emission_header": "yes"}  # even where the names are numbers
+    return tables | layout | headers | {"switching": 1.0, "tab": "viterbi", "step": None}
 
 
 def next_switch(s: Settings) -> dict[str, Any]:

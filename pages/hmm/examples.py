@@ -1,5 +1,7 @@
 """The lesson's models and sequences."""
 
+import csv
+import io
 from typing import Any
 
 import numpy as np
@@ -27,7 +29,9 @@ def table_text(corner: str, rows: Any, columns: Any, values: Any, digits: int) -
     apart = (
         " " if all(name.replace("+", "").replace("-", "").isalnum() for name in (*rows, *columns)) else "\t"
     )
-    return "\n".join(apart.join(line) for line in lines)
+    text = io.StringIO()
+    csv.writer(text, delimiter=apart, lineterminator="\n").writerows(lines)
+    return text.getvalue().removesuffix("\n")
 
 
 def as_settings(model: HMM, digits: int = 3) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from bioviz.pages.kmeans.outputs import (
     members,
     scaling,
     snippet,
+    ten_starts,
 )
 from bioviz.pages.kmeans.practice import problem, questions, statement, typed
 from bioviz.pages.kmeans.stages import (
@@ -175,14 +176,12 @@ LESSON = Lesson(
     actions=[
         Action(
             "Try ten random starts",
-            lambda _: {"init": "random", "restarts": 10},
+            ten_starts,
             when=lambda s: s.example == "local_optimum" and not is_chosen(s),
         ),
         Action(
             "Try ten starts",
-            lambda s: (
-                {"restarts": 10} | ({} if is_chosen(s) else {"init": "random", "k": len(run(s).centers)})
-            ),
+            ten_starts,
             tabs=("restarts",),
             when=lambda s: s.restarts == 1 if is_chosen(s) else s.example != "local_optimum",
         ),

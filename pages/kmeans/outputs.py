@@ -15,6 +15,7 @@ from bioviz.pages.kmeans.stages import (
     search,
 )
 
+from bioviz.inputs.notes import made_unique
 from bioviz.ui.kit import Settings, Upload
 from bioviz.views import kmeans as views
 from bioviz.views.kit import Figure, count
@@ -52,10 +53,18 @@ def clusters_to_pick(s: Settings) -> dict[str, str]:
     }
 
 
+def ten_starts(s: Settings) -> dict[str, Any]:
+    """Given centres allow only one start, so as many random ones take their place."""
+    return {"restarts": 10} | ({} if is_chosen(s) else {"init": "random", "k": len(run(s).centers)})
+
+
 def for_naive_bayes(s: Settings) -> dict[str, Any]:
-    table = prepared(s).points.drop(columns="cluster", errors="ignore").assign(cluster=run(s).labels + 1)
-    text = table.to_csv(sep="\t", float_format="%.10g", index_label="name")
-    return {"table": Upload("clusters.tsv", text.encode()), "tab": "scores"}
+    """Names the label, since one of the user's own columns may be called "class" or "cluster" too."""
+    points = prepared(s).points
+    label = made_unique([*points.columns, "cluster"], "column name", [])[-1]
+    table = points.assign(**{label: run(s).labels + 1})
+    text = table.to_csv(sep="\t", float_format="%.15g", index_label="name")
+    return {"table": Upload("clusters.tsv", text.encode()), "label": label, "median": "no", "tab": "scores"}
 
 
 def snippet(s: Settings) -> str:

@@ -49,7 +49,7 @@ def test_refilling_is_a_visible_step():
 
 def test_restarts_escape_the_local_optimum():
     assert "to 16." in view(example="local_optimum").figure.summary
-    escape = LESSON.actions[0].values(None)
+    escape = LESSON.actions[0].values(view(example="local_optimum").settings)
     assert (
         "between V = 1 and V = 16" in view(example="local_optimum", tab="restarts", **escape).figure.summary
     )
