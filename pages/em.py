@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import bioviz as bv
 from bioviz.algorithms import em
@@ -12,7 +13,6 @@ from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
-    Action,
     Choice,
     Code,
     Data,
@@ -23,18 +23,19 @@ from bioviz.ui.kit import (
     Settings,
     Slider,
     Tab,
+    Toggle,
     Try,
     stage,
 )
 from bioviz.views import em as views
-from bioviz.views.kit import key, listing
+from bioviz.views.kit import key, listing, number
 
 THREE_READS = "read A B\nr1 1 1\nr2 1 0\nr3 0 1"
 EQUAL = "isoform length start\nA 10 0.5\nB 10 0.5"
 HOX = """transcripts, reads = bv.load_example("hox_transcripts"), bv.load_example("hox_reads_1")
 mapped = bv.pseudoalign(transcripts, reads, 31, both_strands=True)
 compatibility, counts = mapped.compatibility(), list(mapped.class_counts.values())
-lengths, start = mapped.effective_lengths()["effective_length"], None"""
+lengths, start = mapped.effective_lengths(50, 1)["effective_length"], None"""
 
 
 def is_hox(s: Settings) -> bool:
@@ -42,11 +43,12 @@ def is_hox(s: Settings) -> bool:
 
 
 @stage
-def arguments(s: Settings) -> dict[str, Any]:
+def entered(s: Settings) -> dict[str, Any]:
     if is_hox(s):
         transcripts, reads = bv.load_example("hox_transcripts"), bv.load_example("hox_reads_1")
         mapped = bv.pseudoalign(transcripts, reads, 31, both_strands=True)
-        lengths, counts = mapped.effective_lengths()["effective_length"], list(mapped.class_counts.values())
+        lengths = mapped.effective_lengths(50, 1)["effective_length"]  # the fragments that kallisto was given
+        counts = list(mapped.class_counts.values())
         return {"compatibility": mapped.compatibility(), "lengths": lengths, "counts": counts}
     classes, isoforms = bv.numbers_of(s.compatibility, "compatibility"), bv.numbers_of(s.lengths, "lengths")
     if sorted(isoforms.columns) not in (["length"], ["length", "start"]):
@@ -55,6 +57,23 @@ def arguments(s: Settings) -> dict[str, Any]:
     compatibility = classes.drop(columns="count", errors="ignore")
     given = {"lengths": isoforms["length"], "counts": classes.get("count"), "start": isoforms.get("start")}
     return {"compatibility": compatibility, **given}
+
+
+def lengths_differ(s: Settings) -> bool:
+    return is_hox(s) or entered(s)["lengths"].nunique() > 1
+
+
+def arguments(s: Settings) -> dict[str, Any]:
+    """The user's tables stay as they are, so switching back restores the lengths."""
+    lengths = entered(s)["lengths"]
+    return entered(s) | {"lengths": pd.Series(lengths.iloc[0], lengths.index) if s.equal_lengths else lengths}
+
+
+def notes(s: Settings) -> list[str]:
+    if not (s.equal_lengths and lengths_differ(s)):
+        return []
+    length = number(entered(s)["lengths"].iloc[0])
+    return [f"Each isoform has the first one's length, {length}, in place of its own."]
 
 
 @stage
@@ -67,7 +86,8 @@ def snippet(s: Settings) -> str:
 isoforms = bv.numbers_of({s.code("lengths")})
 compatibility, counts = classes.drop(columns="count", errors="ignore"), classes.get("count")
 lengths, start = isoforms["length"], isoforms.get("start")"""
-    return f"""{HOX if is_hox(s) else typed}
+    equal = "\nlengths[:] = lengths.iloc[0]" if s.equal_lengths else ""
+    return f"""{HOX if is_hox(s) else typed}{equal}
 result = bv.estimate_abundance(
     compatibility, lengths, counts=counts, start=start, start_is={s.theta!r}, iterations={s.iterations}
 )
@@ -117,6 +137,7 @@ LESSON = Lesson(
     controls=[
         Slider("iterations", "Iterations", 100, 1, 500),
         Choice("theta", "θ is the share of", "read_share", {"read_share": "reads", "molecule_share": "molecules"}),
+        Toggle("equal_lengths", "Make the lengths equal", False, when=lengths_differ),
         Data("compatibility", "Compatibility", THREE_READS, "table", when=lambda s: not is_hox(s),
              help="A row for each read, with 1 under each isoform that it fits. Add a column `count` for classes."),
         Data("lengths", "Isoforms", "isoform length start\nA 10 0.5\nB 20 0.5", "table", when=lambda s: not is_hox(s),
@@ -129,7 +150,7 @@ LESSON = Lesson(
             when=lambda s: not is_hox(s) and len(arguments(s)["compatibility"].columns) in (2, 3)),
         Tab("kallisto", "Against kallisto", against_kallisto, when=is_hox),
     ],
-    actions=[Action("Make the lengths equal", lambda _: {"lengths": EQUAL}, when=lambda s: s.example == "three_reads")],
+    notes=notes,
     credits=lambda s: [credit("hox_transcripts"), credit("hox_reads_1")] if is_hox(s) else [],
     code=[
         Code("The E step", [r"z_{ri} = \frac{y_{ri}\,\theta_i / l_i}{\sum_j y_{rj}\,\theta_j / l_j}"], [em.e_step]),
