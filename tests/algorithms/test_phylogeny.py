@@ -4,7 +4,6 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 import pytest
-import skbio
 from Bio import Phylo
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
@@ -42,6 +41,7 @@ def test_primates(primates):
 
 @pytest.mark.parametrize(("model", "peer"), [("p", "pdist"), ("jc69", "jc69"), ("k80", "k2p")])
 def test_sequence_distances_equal_scikit_bios(primates, model, peer):
+    skbio = pytest.importorskip("skbio")
     distance = getattr(skbio.sequence.distance, peer)
     expected = [distance(skbio.DNA(a), skbio.DNA(b)) for a, b in combinations(primates.values(), 2)]
     np.testing.assert_allclose(squareform(bv.sequence_distances(primates, model=model)), expected)
@@ -60,6 +60,7 @@ def test_upgma_weights_by_cluster_size():
 
 @pytest.mark.parametrize("n", [3, 4, 12, 41, 120])
 def test_trees_equal_the_peers(n):
+    skbio = pytest.importorskip("skbio")
     d, names = noisy(n), [str(i + 1) for i in range(n)]
     average = squareform(hierarchy.cophenet(hierarchy.linkage(squareform(d), "average")))
     joined = tip_distances(skbio.tree.nj(skbio.DistanceMatrix(d, names), neg_as_zero=False), names)
