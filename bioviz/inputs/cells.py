@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import tracked
 from bioviz.inputs.notes import quoted
 
+CELLS_PER_REPORT = 50_000
 SPACERS = " \xa0\u202f'’"  # between thousands
 MISSING = r"(?i:n/?a|nan|null|none|n\.[ad]\.|nd|missing|<na>|#n/a|#div/0!|#value!|#num!|[-–—?.]|)"
 
@@ -38,20 +40,31 @@ def as_decimal(cell: str) -> str:
     return repr(int(fraction[1]) / int(fraction[2])) if fraction else cell
 
 
+def columns_per_report(rows: int) -> int:
+    return CELLS_PER_REPORT // (rows + 50) + 1  # a column costs about 50 cells, however short it is
+
+
 def as_numbers(
     columns: Sequence[Sequence[str]], decimal: str | None, notes: list[str]
 ) -> list[NDArray[np.float64] | None]:
     """Each column as floats with NaN for a missing value, or None if it holds any text."""
-    texts = ["\n".join(column) + "\n" for column in columns]
+    every = columns_per_report(len(columns[0]))
+    texts = ["\n".join(column) + "\n" for column in tracked(columns, "Gathering the columns", every)]
     has_commas = any("," in text for text in texts)
     allowed = decimal or (".," if has_commas else ".")
-    fitting = ["".join(mark for mark in allowed if COLUMN[mark].fullmatch(text)) for text in texts]
+    fitting = [
+        "".join(mark for mark in allowed if COLUMN[mark].fullmatch(text))
+        for text in tracked(texts, "Looking for numbers", every)
+    ]
     usual = decimal or _usual_mark(texts, fitting)
     marks = [usual if usual in fits else fits for fits in fitting]
     for mark, meaning in ((",", "decimal marks"), (".", "thousands separators")):
         if any("," in text for text, used in zip(texts, marks, strict=True) if used == mark):
             notes.append(f"Commas within numbers were read as {meaning}.")
-    return [_floats(text, mark) if mark else None for text, mark in zip(texts, marks, strict=True)]
+    return [
+        _floats(text, mark) if mark else None
+        for text, mark in zip(tracked(texts, "Reading the numbers", every), marks, strict=True)
+    ]
 
 
 def _usual_mark(texts: list[str], fitting: list[str]) -> str:

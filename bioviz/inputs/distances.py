@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import tracked
 from bioviz.core.words import count
 from bioviz.inputs import cells
 from bioviz.inputs.grid import ZIP, read_grid
@@ -89,7 +90,7 @@ def _unwrapped(
 ) -> Iterator[tuple[str, list[str]]]:
     """Rows of the given lengths, each over as many lines as it takes, until one does not fit."""
     at = 0
-    for done, length in enumerate(lengths, 1):
+    for done, length in enumerate(tracked(lengths, "Reading the rows", 50), 1):
         if at == len(lines):
             return
         name, rest = split_name(lines[at])
@@ -181,7 +182,7 @@ def _placed(rows: Rows, names: list[str]) -> Rows:
 
 def _numbers(square: Rows, names: list[str], notes: list[str]) -> NDArray[np.float64]:
     if any("/" in "".join(row) for row in square):
-        square = [list(map(cells.as_decimal, row)) for row in square]
+        square = [list(map(cells.as_decimal, row)) for row in tracked(square, "Reading fractions", 50)]
     rows = cells.as_numbers(square, None, notes)
     for name, text, row in zip(names, square, rows, strict=True):
         if row is None:

@@ -11,11 +11,12 @@ from datetime import datetime
 from itertools import chain, islice
 from typing import Any, NamedTuple, TextIO
 
-from bioviz.core import limits
+from bioviz.core import limits, progress
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import blocks, stoppable
 from bioviz.inputs.cells import is_number
 from bioviz.inputs.notes import quoted
-from bioviz.inputs.source import as_text
+from bioviz.inputs.source import PIECE, READING, as_text
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SEPARATORS = "\t;,| "  # in order of preference
@@ -111,6 +112,7 @@ def _within_limits(rows: Iterable[Row]) -> list[Row]:
     return [Row(row.line, row.cells[margin:]) for row in kept] if margin else kept
 
 
+@stoppable()
 def _workbook_rows(data: bytes, notes: list[str]) -> list[Row]:
     import openpyxl
 
@@ -149,15 +151,17 @@ def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
     limits.PARSED_BYTES.check(total - sum(part.file_size for part in sheets))
     for sheet in sheets:
         with archive.open(sheet) as xml:
-            tags = sum(piece.count(b"<c") for piece in iter(lambda: xml.read(1 << 22), b""))
+            tags = sum(xml.read(PIECE).count(b"<c") for _ in blocks(sheet.file_size, PIECE, "Counting cells"))
         if tags > limits.TABLE_CELLS.most + limits.TABLE_ROWS.most + limits.TABLE_COLUMNS.most:
             limits.TABLE_CELLS.check(tags)
 
 
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
-    sheet.reset_dimensions()  # the stated ones may be wrong
+    stated = sheet.max_row or limits.TABLE_ROWS.most
+    sheet.reset_dimensions()  # the stated ones may be wrong, and so serve only the progress bar
     for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
         limits.FILE_LINES.check(line)
+        progress.report(READING, line, stated)
         if values.count(None) < len(values):
             cells = list(map(_cell_text, values))
             while cells and not cells[-1]:

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from io import StringIO
+from io import StringIO, TextIOWrapper
 from itertools import chain, islice
 from typing import TextIO
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import stoppable, tracked
 from bioviz.core.strings import Strings, joined, packed
 from bioviz.core.words import count
 from bioviz.inputs.fastq import four_line_reads
 from bioviz.inputs.notes import quoted
+from bioviz.inputs.source import TrackedBytes
 
 Record = tuple[str, ...]  # title, sequence, and whatever else the parser gives
 
 HEAD = 65_536  # characters in which a format must show itself
+RECORDS_PER_BLOCK = 500
 SIGNS = {
     "NEXUS": r"#NEXUS",
     "Clustal": r"(?:CLUSTAL|MUSCLE|PROBCONS|MSAPROBS|Kalign)\b",
@@ -41,25 +44,27 @@ def recognise(text: TextIO, notes: list[str]) -> str:
     return str(sign.lastgroup)
 
 
+@stoppable()
 def parse(text: TextIO, kind: str, notes: list[str]) -> tuple[Strings, Strings]:
     """The titles and the sequences, as written."""
+    quick = four_line_reads(text) if kind == "FASTQ" else ()  # the general parser takes what this leaves
     blocks, reads = [], 0
-    for block in four_line_reads(text) if kind == "FASTQ" else ():  # quicker than the general parser
+    for block in chain(quick, _blocks(text, kind, notes)):
         blocks.append(block)
         limits.READS.check(reads := reads + len(block[0]))
-    titles, sequences = [], []
+    return joined([block[0] for block in blocks]), joined([block[1] for block in blocks])
+
+
+def _blocks(text: TextIO, kind: str, notes: list[str]) -> Iterator[tuple[Strings, Strings]]:
     try:
-        for record in islice(_records(text, kind, notes), limits.READS.most + 1):
-            titles.append(record[0])
-            sequences.append(record[1])
+        records = iter(_records(text, kind, notes))
+        while block := list(islice(records, RECORDS_PER_BLOCK)):
+            yield packed(record[0] for record in block), packed(record[1] for record in block)
     except InputError:
         raise
     except Exception as error:  # on a damaged file, Biopython's parsers raise errors of every class
         cause = quoted(error, 160) if str(error) else "its layout is broken"
         raise InputError(f"This begins as a {kind} file, but cannot be read as one: {cause}.") from None
-    limits.READS.check(reads + len(titles))
-    blocks.append((packed(titles), packed(sequences)))
-    return joined([block[0] for block in blocks]), joined([block[1] for block in blocks])
 
 
 def _records(text: TextIO, kind: str, notes: list[str]) -> Iterable[Record]:
@@ -107,19 +112,32 @@ def _bare(text: str, notes: list[str]) -> list[Record]:
 def _genbank(text: str) -> Iterator[Record]:
     from Bio import SeqIO
 
-    for record in SeqIO.parse(StringIO(text.replace("\xa0", " ")), "genbank"):
+    stream = TextIOWrapper(TrackedBytes(text.replace("\xa0", " ").encode()), "utf-8")
+    for record in SeqIO.parse(stream, "genbank"):
         if not record.seq.defined:
             raise InputError(f"The GenBank record {quoted(record.id)} has no sequence. Download it in full.")
         yield f"{record.id} {record.description}", str(record.seq)
 
 
-def _clustal(text: str) -> Iterator[Record]:
-    from Bio import Align  # AlignIO's parser never returns from a file that is cut short
-
-    # The conservation marks are not needed, and pasting spoils their spaces.
-    lines = (line.strip() if line.strip(" \t*:.") else "" for line in text.split("\n")[1:])
-    alignment = Align.read(StringIO("\n".join(["CLUSTAL", *lines, "\n"])), "clustal")
-    return ((record.id, row) for record, row in zip(alignment.sequences, alignment, strict=True))
+def _clustal(text: str) -> list[Record]:
+    """Biopython's parsers take minutes for a large alignment, or never return from one that is cut short."""
+    blocks: list[list[list[str]]] = [[]]
+    for line in tracked(text.split("\n")[1:], "Reading the blocks", 10_000):
+        if line.strip(" \t*:."):
+            blocks[-1].append(line.split())
+        elif blocks[-1]:  # a blank line, or the conservation marks, end a block
+            blocks.append([])
+    blocks = [block for block in blocks if block]
+    names = [row[0] for row in blocks[0]]
+    for number, block in enumerate(tracked(blocks, "Checking the blocks", 10), 1):
+        # A row is a name, its letters, and perhaps their count so far.
+        is_whole = all(len(row) == 2 or (len(row) == 3 and row[2].isdigit()) for row in block)
+        if not is_whole or [row[0] for row in block] != names or len({len(row[1]) for row in block}) > 1:
+            raise ValueError(f"block {number} must have every name, each before equally many letters")
+    return [
+        (name, "".join(block[place][1] for block in blocks))
+        for place, name in enumerate(tracked(names, "Joining the rows", 50))
+    ]
 
 
 def _nexus(text: str) -> Iterator[Record]:
@@ -163,7 +181,7 @@ def name_by_columns(line: str) -> tuple[str, str]:
 def _interleaved(lines: list[str], taxa: int, sites: int, split_name: SplitName) -> list[Record]:
     return [
         (name, "".join(chain.from_iterable(part.split() for part in [start, *lines[taxa + row :: taxa]])))
-        for row, (name, start) in enumerate(map(split_name, lines[:taxa]))
+        for row, (name, start) in enumerate(map(split_name, tracked(lines[:taxa], "Joining the blocks", 50)))
     ]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,12 +11,15 @@ from bioviz.core.alphabets import code_points
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import blocks, tracked
 from bioviz.core.strings import NamedStrings, Strings, lines_of, packed
 from bioviz.core.words import count
 from bioviz.inputs import sequence_formats
 from bioviz.inputs.notes import listed, made_unique, quoted
 from bioviz.inputs.source import Source, as_text, read_bytes
 
+NAMES_PER_REPORT = 50_000
+LETTERS_PER_REPORT = 1 << 22
 AMBIGUOUS_BASES = b"NRYKMSWBDHVX?"
 GAPS = b"-.~*"
 NOT_A_LETTER = re.compile(r"[^A-Za-z?*.~\n-]")
@@ -42,7 +46,10 @@ def read_sequences(source: Source) -> Sequences:
         titles, raw = sequence_formats.parse(text, kind, notes)
     names = titles
     if kind not in ("PHYLIP", "NEXUS") and _has_spaces(titles.text):  # there, names may hold spaces
-        names = packed("".join(title.split(None, 1)[:1]) for title in titles)
+        names = packed(
+            "".join(title.split(None, 1)[:1])
+            for title in tracked(titles, "Reading the names", NAMES_PER_REPORT)
+        )
     if nameless := np.count_nonzero(names.lengths == 0):
         notes.append(f"{count(int(nameless), 'record')} had no name, and got one by position.")
         names = packed(name or f"sequence_{place}" for place, name in enumerate(names, 1))
@@ -51,7 +58,10 @@ def read_sequences(source: Source) -> Sequences:
         names = packed(made_unique(list(names), "name", notes))
     descriptions = {}
     if kind in ("FASTA", "GenBank"):
-        rests = ("".join(title.split(None, 1)[1:]) for title in titles)
+        rests = (
+            "".join(title.split(None, 1)[1:])
+            for title in tracked(titles, "Reading the titles", NAMES_PER_REPORT)
+        )
         descriptions = {name: rest for name, rest in zip(names, rests, strict=True) if rest}
     return Sequences(names, letters, notes, descriptions)
 
@@ -78,10 +88,10 @@ def _hashes(codes: Ints, starts: Ints) -> Ints:
 def _cleaned(raw: Strings, names: Strings, notes: list[str]) -> Strings:
     """All the records are treated as one text, which is far quicker for millions of reads."""
     text = raw.text
-    unusual = text.encode().translate(None, b"ACGT\n")
+    unusual = _unusual(text)
     if unusual.translate(None, string.ascii_uppercase.encode() + GAPS):
         text = _letters_only(text, names, notes)
-        unusual = text.encode().translate(None, b"ACGT\n")
+        unusual = _unusual(text)
     total = len(text) - len(raw) - sum(unusual.count(gap) for gap in GAPS)
     if total == 0:
         raise InputError("No sequence was found. Give FASTA, FASTQ, GenBank, an alignment, or bare letters.")
@@ -99,19 +109,28 @@ def _cleaned(raw: Strings, names: Strings, notes: list[str]) -> Strings:
     return letters
 
 
+def _pieces(text: str) -> Iterator[str]:
+    """One call on hundreds of megabytes would hold up every other thread."""
+    return (text[piece] for piece in blocks(len(text), LETTERS_PER_REPORT, "Checking the letters"))
+
+
+def _unusual(text: str) -> bytes:
+    return b"".join(piece.encode().translate(None, b"ACGT\n") for piece in _pieces(text))
+
+
 def _letters_only(joined: str, names: Strings, notes: list[str]) -> str:
-    spaceless = joined.translate(BLANKS)
-    text = spaceless.translate(DIGITS)
+    spaceless = "".join(piece.translate(BLANKS) for piece in _pieces(joined))
+    text = "".join(piece.translate(DIGITS) for piece in _pieces(spaceless))
     if len(text) < len(spaceless):
         notes.append(f"Left out {count(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
-    if stray := NOT_A_LETTER.search(text):
+    if any(map(NOT_A_LETTER.search, _pieces(text))) and (stray := NOT_A_LETTER.search(text)):
         at = stray.start()
         name, position = names[text.count("\n", 0, at)], at - text.rfind("\n", 0, at)
         raise InputError(
             f"{quoted(name)} has {stray.group()!r} at position {position:,}. "
             "A sequence holds letters, with - for a gap and * for a stop."
         )
-    return text.upper()
+    return "".join(map(str.upper, _pieces(text)))
 
 
 def _are_nucleotides(others: bytes, total: int) -> bool:

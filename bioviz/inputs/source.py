@@ -4,18 +4,35 @@ import gzip
 import io
 import os
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
 import charset_normalizer
 
-from bioviz.core import limits
+from bioviz.core import limits, progress
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import blocks
 
 Source = str | os.PathLike[str] | bytes | bytearray | IO[Any]
 
 GZIP = b"\x1f\x8b"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+PIECE = 1 << 22  # bytes
+READING = "Reading the file"
+
+
+class TrackedBytes(io.BytesIO):
+    """Reports how far it has been read, so that any parser that reads from it can be stopped."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._size = len(data)
+
+    def read1(self, size: int | None = -1) -> bytes:
+        if self._size > io.DEFAULT_BUFFER_SIZE * 16:
+            progress.report(READING, self.tell(), self._size)
+        return super().read1(size)
 
 
 def read_bytes(source: Source) -> bytes:
@@ -33,14 +50,20 @@ def read_bytes(source: Source) -> bytes:
 def as_text(data: bytes) -> io.TextIOWrapper:
     """A stream of lines that end in \\n, decoded as they are read."""
     if len(data) > limits.FILE_LINES.most:
-        limits.FILE_LINES.check(data.count(b"\n") or data.count(b"\r"))
+        limits.FILE_LINES.check(_count(data, b"\n") or _count(data, b"\r"))
     # Data is not prose, so no chunk is scored for plausibility: the first encoding that decodes is taken.
     match = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
     if match is None:
         raise InputError("This file is not text. Save it as plain text in UTF-8.")
-    return io.TextIOWrapper(io.BytesIO(data), match.encoding.replace("utf_8", "utf_8_sig"))
+    return io.TextIOWrapper(TrackedBytes(data), match.encoding.replace("utf_8", "utf_8_sig"))
+
+
+def _count(data: bytes, byte: bytes) -> int:
+    return sum(
+        data.count(byte, piece.start, piece.stop) for piece in blocks(len(data), PIECE, "Counting lines")
+    )
 
 
 def _stored(source: Source) -> bytes:
@@ -55,13 +78,17 @@ def _stored(source: Source) -> bytes:
 
 
 def _unpacked(data: bytes) -> bytes:
-    return _capped(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    packed = io.BytesIO(data)
+    return _capped(
+        gzip.GzipFile(fileobj=packed), lambda: progress.report("Unpacking", packed.tell(), len(data))
+    )
 
 
-def _capped(file: Any) -> bytes:
+def _capped(file: Any, report: Callable[[], None] = lambda: None) -> bytes:
     """Read in pieces, so that a small file that unpacks to something huge is refused at the limit."""
     whole = io.BytesIO()
-    while piece := file.read(1 << 22):
+    while piece := file.read(PIECE):
+        report()
         whole.write(piece.encode() if isinstance(piece, str) else piece)
         limits.FILE_BYTES.check(whole.tell())
     return whole.getvalue()

@@ -14,6 +14,7 @@ from bioviz.core import limits
 from bioviz.core.checks import one_of
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names, names_on
+from bioviz.core.pacing import tracked
 from bioviz.core.words import count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.grid import read_grid
@@ -37,9 +38,10 @@ def read_table(
     headings, rows = layout.find_table(read_grid(read_bytes(source), notes), header, notes)
     limits.TABLE_ROWS.check(len(rows))
     given: Sequence[str | None] = headings or [None] * len(rows[0])
+    along = tracked(given, "Cutting the columns", cells.columns_per_report(len(rows)))
     filled = [
         (name, column)
-        for name, column in zip(given, zip(*rows, strict=True), strict=True)
+        for name, column in zip(along, zip(*rows, strict=True), strict=True)
         if name or any(column)
     ]
     (heading, first), others = filled[0], filled[1:]
@@ -62,7 +64,12 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
     turned = table.T.set_axis(names, axis=1)
     if not all(map(is_numeric_dtype, turned.dtypes)):
         text = turned.astype(object).where(turned.notna(), "").to_numpy().T
-        columns = [(name, tuple(map(str, column))) for name, column in zip(names, text, strict=True)]
+        columns = [
+            (name, tuple(map(str, column)))
+            for name, column in zip(
+                tracked(names, "Transposing", cells.columns_per_report(len(turned))), text, strict=True
+            )
+        ]
         turned = _typed(columns, turned.index, ".", [])
     turned.attrs = {"notes": [*notes, "Rows and columns were swapped."]}
     return turned
@@ -147,7 +154,8 @@ def _typed(
     texts = [column for _, column in columns]
     typed: dict[str, Any] = {}
     missing, strays = 0, []
-    for name, text, numbers in zip(names, texts, cells.as_numbers(texts, decimal, notes), strict=True):
+    along = tracked(names, "Building the table", cells.columns_per_report(len(index)))
+    for name, text, numbers in zip(along, texts, cells.as_numbers(texts, decimal, notes), strict=True):
         if numbers is not None and not (all(text) and np.isnan(numbers).all()):
             typed[name] = _whole_if_possible(numbers)
             missing += int(np.isnan(numbers).sum())
@@ -180,7 +188,8 @@ def _stray_text(name: str, column: tuple[str, ...]) -> list[str]:
 
 
 def _with_fractions_as_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    for name in table.select_dtypes(exclude=["number", "bool"]):
+    names = table.select_dtypes(exclude=["number", "bool"]).columns
+    for name in tracked(names, "Looking for fractions", cells.columns_per_report(len(table))):
         text = table[name].astype("str").fillna("").tolist()
         if not any(map(cells.is_text, text)):
             (numbers,) = cells.as_numbers([list(map(cells.as_decimal, text))], None, [])

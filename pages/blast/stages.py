@@ -17,11 +17,12 @@ MOST_CHOICES = 150
 
 @stage
 def database(s: Settings) -> dict[str, str]:
-    if shared := s.database.keys() & (s.extra or {}).keys():
+    first, second = dict(s.database.items()), dict((s.extra or {}).items())
+    if shared := first.keys() & second.keys():
         raise bv.InputError(
             f"Both parts of the database have a sequence called {min(shared)}. Rename one.", field="extra"
         )
-    return {**s.database, **(s.extra or {})}
+    return first | second
 
 
 @stage

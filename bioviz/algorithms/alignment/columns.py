@@ -8,6 +8,7 @@ from bioviz.algorithms.alignment.fill import M, X, Y
 from bioviz.algorithms.alignment.tables import MODES, STEP_BACK, Cell
 from bioviz.algorithms.scoring import Scoring
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import tracked
 
 GAP = "-"
 
@@ -46,7 +47,7 @@ class Columns:
     def path(self) -> list[Cell]:
         i, j = self.start
         path = [Cell(i, j, M)]
-        for move in self.moves:
+        for move in tracked(self.moves, "Following the path", 50_000):
             down, right = STEP_BACK[move]
             i, j = i + down, j + right
             path.append(Cell(i, j, move))

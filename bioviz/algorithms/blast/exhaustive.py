@@ -10,8 +10,9 @@ from bioviz.algorithms.blast import seeds
 from bioviz.algorithms.blast.result import BlastResult, Search, Trace
 from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.statistics import Statistics, pair_distribution, solve_lambda
-from bioviz.core import checks, limits, progress
+from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
+from bioviz.core.pacing import one_step, tracked
 
 STAGES = NO_SEED, NO_PAIR, WEAK_SEGMENT, CUT_SHORT = "seeding", "two-hit rule", "trigger", "gapped extension"
 MOST_MISSES = 500
@@ -75,7 +76,10 @@ def compare_with_smith_waterman(
     passing = [
         (evalue, name, strand, score)
         for (name, subject), strand, score in zip(
-            search.database.items(), strands, scores.max(axis=0).tolist(), strict=True
+            tracked(search.database.items(), "Judging the scores", 20_000),
+            strands,
+            scores.max(axis=0).tolist(),
+            strict=True,
         )
         if score and (evalue := search.evalue(score, len(subject))) <= search.cutoff
     ]
@@ -84,8 +88,8 @@ def compare_with_smith_waterman(
     lost = [row for row in passing if row[1] not in found][:MOST_MISSES]
     misses: list[Miss] = []
     for evalue, name, strand, score in lost:
-        progress.report("Finding where each miss was lost", len(misses), len(lost))
-        misses.append(diagnose(result.trace(name, strand), score, evalue, partners))
+        with one_step("Finding where each miss was lost", len(misses), len(lost)):
+            misses.append(diagnose(result.trace(name, strand), score, evalue, partners))
     return Comparison(result, {name: score for _, name, _, score in passing}, misses)
 
 

@@ -10,7 +10,7 @@ from bioviz.algorithms.alignment import GAP, Alignment, Columns, best_alignment
 from bioviz.algorithms.blast import gapped, seeds
 from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.algorithms.blast.words import LookupTable
-from bioviz.core import checks
+from bioviz.core import checks, progress
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
 
@@ -170,7 +170,9 @@ class BlastResult:
             strand = own[0].strand if own else list(search.strands)[furthest]
         _, query, table = search.strands[checks.one_of(strand, "strand", search.strands)]
         letters = search.scheme.scoring.encode(search.database[subject])
+        progress.report("Replaying one subject", 0, 2)
         found = seeds.find_seeds(letters, table)
+        progress.report("Replaying one subject", 1, 2)
         fates, segments = seeds.extend_seeds(query, letters, search.scheme.scoring.pairs, found, search.rules)
         own = [hit for hit in own if hit.strand == strand]
         return Trace(search, subject, strand, found, fates, segments, own)

@@ -8,6 +8,7 @@ import pandas as pd
 from bioviz.algorithms.classification.arguments import Rows, is_numeric
 from bioviz.algorithms.classification.preparation import Dataset
 from bioviz.core import checks, limits
+from bioviz.core.pacing import tracked
 
 INTERCEPT = "intercept"
 ONE_HOT_CELLS = replace(limits.TABLE_CELLS, scope="a table once its text is one-hot encoded")
@@ -53,7 +54,7 @@ def design_matrices(data: Dataset, positive: str | None = None, *, standardize: 
         ] * standardize
     names = [str(name) for name in features.columns[numeric].tolist()]
     one_hot = []  # by feature, and turned at the end: a few columns at a time would stride through memory
-    for name, column in features.loc[:, ~numeric].items():
+    for name, column in tracked(list(features.loc[:, ~numeric].items()), "Encoding the text", 10):
         codes, categories = pd.factorize(column, sort=True)
         seen = np.flatnonzero(np.bincount(codes[:n] + 1)) - 1  # a missing value has the code −1
         names += [f"{name} = {category}" for category in np.asarray(categories)[seen]]

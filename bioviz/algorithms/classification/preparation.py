@@ -20,6 +20,7 @@ from bioviz.algorithms.classification.columns import (
 )
 from bioviz.core import checks, limits
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import tracked
 
 Flags = NDArray[np.bool_]
 
@@ -215,7 +216,7 @@ def _as_classes(column: pd.Series) -> pd.Series:
 
 def _spell_out_sequences(features: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """A column of equally long sequences becomes one column of letters for each position."""
-    for name in features.columns.drop(numeric_columns(features)):
+    for name in tracked(features.columns.drop(numeric_columns(features)), "Looking for sequences", 10):
         text = features[name].astype(str)
         if not holds_sequences(text):
             continue

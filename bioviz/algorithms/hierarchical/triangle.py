@@ -9,6 +9,7 @@ from bioviz.core.checks import Floats, Ints
 from bioviz.core.compiled import THREADS, in_threads, vector_kernel
 
 BLOCK = 512  # this many points stay in the processor's cache while the others pass by
+TERMS_PER_BLOCK = 500_000_000
 
 
 def row_offsets(n: int) -> Ints:
@@ -34,13 +35,14 @@ def square(d: Floats, row: Ints, members: Ints) -> Floats:
 def euclidean(points: Floats) -> Floats:
     n = len(points)
     d, row = np.empty(n * (n - 1) // 2), row_offsets(n)
+    block = min(BLOCK, TERMS_PER_BLOCK // points.size)
 
     def fill(first: int) -> None:
-        _distances_to_block(points, points[first : first + BLOCK].T.copy(), first, d, row)
+        _distances_to_block(points, points[first : first + block].T.copy(), first, d, row)
 
-    for first in range(0, n, BLOCK * THREADS):
+    for first in range(0, n, block * THREADS):
         progress.report("Measuring distances", first**2, n**2)
-        in_threads(fill, range(first, n, BLOCK)[:THREADS])
+        in_threads(fill, range(first, n, block)[:THREADS])
     return d
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from bioviz.algorithms.hmm.forward_backward import Posterior, posterior
 from bioviz.algorithms.hmm.symbols import Codes
 from bioviz.algorithms.hmm.tables import blocks
-from bioviz.core import progress
 from bioviz.core.checks import Floats
 from bioviz.core.compiled import kernel
+from bioviz.core.pacing import one_step
 
 if TYPE_CHECKING:
     from bioviz.algorithms.hmm.model import HMM
@@ -54,8 +54,8 @@ class Training:
 def baum_welch(model: HMM, symbols: Codes, iterations: int, tolerance: float) -> Training:
     models, counts, likelihoods = [model], [], []
     for iteration in range(iterations + 1):
-        progress.report("Baum–Welch", iteration, iterations)
-        expected, likelihood = e_step(models[-1], symbols)
+        with one_step("Baum–Welch", iteration, iterations + 1):
+            expected, likelihood = e_step(models[-1], symbols)
         likelihoods.append(likelihood)
         converged = iteration > 0 and likelihood - likelihoods[-2] < tolerance
         if converged or iteration == iterations:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bioviz.algorithms.hmm.symbols import Codes
-from bioviz.core import progress
+from bioviz.core import pacing
 from bioviz.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,11 +27,7 @@ def ln(probabilities: Any) -> Any:
 
 def blocks(length: int, states: int, task: str, first: int = 0) -> Iterator[slice]:
     """The positions in blocks, so that long work reports progress and needs little scratch memory."""
-    size = BLOCK_STEPS // states**2
-    for start in range(first, length, size):
-        if length > size:
-            progress.report(task, start, length)
-        yield slice(start, min(start + size, length))
+    return pacing.blocks(length, BLOCK_STEPS // states**2, task, first)
 
 
 def no_path(model: HMM, symbols: Codes, impossible: NDArray[np.bool_]) -> InputError:

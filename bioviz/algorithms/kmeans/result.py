@@ -12,6 +12,7 @@ from bioviz.algorithms.scaling import names_of
 from bioviz.core import checks, progress
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import one_step
 
 MOST_CLUSTERS = 10_000
 KEPT_BYTES = 100_000_000  # of steps; beyond this only the last iteration is added
@@ -95,6 +96,7 @@ def kmeans(
         )
     best, errors = None, []
     for restart in range(restarts if isinstance(init, str) else 1):
+        progress.report(f"Running k-means with K = {k}", restart, restarts)
         run = _run(x, _start(x, k, init, rng), iterations, restart, restarts)
         errors.append(run.error_history[-1])
         if best is None or errors[-1] < best.error_history[-1]:
@@ -108,9 +110,13 @@ def error_by_k(points: Any, ks: Iterable[int], **options: Any) -> Elbow:
     x, ks = checks.matrix(points, "points"), tuple(ks)
     if not ks:
         raise InputError("Give at least one K.", field="ks")
-    results = (kmeans(x, k, **options) for k in ks)
-    errors, parts = zip(*((r.error, r.cluster_errors(r.steps[-1])) for r in results), strict=True)
-    return Elbow(ks, np.array(errors), parts)
+    errors, parts = [], []
+    for done, k in enumerate(ks):
+        with one_step("Running k-means for each K", done, len(ks)):
+            result = kmeans(x, k, **options)
+        errors.append(result.error)
+        parts.append(result.cluster_errors(result.steps[-1]))
+    return Elbow(ks, np.array(errors), tuple(parts))
 
 
 def distinct_points(x: Floats, enough: int) -> int:

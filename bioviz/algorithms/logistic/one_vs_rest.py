@@ -8,6 +8,7 @@ from bioviz.algorithms.classification.arguments import class_positions
 from bioviz.algorithms.logistic.likelihood import as_sample
 from bioviz.algorithms.logistic.optimum import find_optimum
 from bioviz.core import checks
+from bioviz.core.pacing import one_step
 
 
 def one_vs_rest(data: Dataset, *, penalty: float = 1.0) -> Predictions:
@@ -23,13 +24,13 @@ def one_vs_rest(data: Dataset, *, penalty: float = 1.0) -> Predictions:
     classes = np.unique(y)
     unsigned = as_sample(features, np.ones(len(y)))
 
-    def logits(positive: object) -> checks.Floats:
-        signed = unsigned.signed * np.where(y == positive, 1.0, -1.0)[:, None]
-        return scored.features.to_numpy() @ find_optimum(signed, unsigned.penalties(penalty)).weights
-
-    if len(classes) == 2:  # the other fit would be this one's mirror image
-        each = np.outer(logits(classes[1]), [-1, 1])
-    else:
-        each = np.column_stack([logits(positive) for positive in classes])
+    fitted = classes[1:] if len(classes) == 2 else classes  # of two, each fit is the other's mirror image
+    logits = []
+    for done, positive in enumerate(fitted):
+        with one_step("Fitting each class", done, len(fitted)):
+            signed = unsigned.signed * np.where(y == positive, 1.0, -1.0)[:, None]
+            weights = find_optimum(signed, unsigned.penalties(penalty)).weights
+        logits.append(scored.features.to_numpy() @ weights)
+    each = np.outer(logits[0], [-1, 1]) if len(classes) == 2 else np.column_stack(logits)
     truth = class_positions(scored.labels.to_numpy(), classes)
     return Predictions(data.classes, truth, softmax(log_expit(each), axis=1))

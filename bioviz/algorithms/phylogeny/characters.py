@@ -13,10 +13,12 @@ from bioviz.core import limits
 from bioviz.core.alphabets import DNA, as_dna, encode
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import blocks
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN = ("", "?", "-")
 MOST_STATES = 32  # a set of states is the bits of one integer
+PRODUCTS_PER_BLOCK = 4_000_000_000
 
 
 @dataclass(frozen=True)
@@ -100,9 +102,12 @@ def compare(characters: Characters, field: str, weights: Floats | None = None) -
 
 def count_pairs(first: Bools, second: Bools, weights: Floats | None) -> Floats:
     """count[i, j] is the number of columns marked in row i of the first and in row j of the second."""
-    marks = first.astype(np.float32)  # exact for counts up to 16 million
-    weighted = marks if weights is None else marks * weights.astype(np.float32, copy=False)
-    return (weighted @ (marks if second is first else second.astype(np.float32)).T).astype(float)
+    counts = np.zeros((len(first), len(second)), np.float32)  # exact up to 16 million
+    for columns in blocks(first.shape[1], PRODUCTS_PER_BLOCK // max(counts.size, 1), "Comparing each pair"):
+        marks = first[:, columns].astype(np.float32)
+        weighted = marks if weights is None else marks * weights[columns].astype(np.float32, copy=False)
+        counts += weighted @ (marks if second is first else second[:, columns].astype(np.float32)).T
+    return counts.astype(float)
 
 
 def _check_size(taxa: int, characters: int, field: str) -> None:

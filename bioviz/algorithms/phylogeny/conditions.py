@@ -9,9 +9,11 @@ import numpy as np
 from bioviz.algorithms.hierarchical.stages import ROUNDING
 from bioviz.algorithms.phylogeny.result import distance_matrix
 from bioviz.core.checks import Floats, Ints
+from bioviz.core.pacing import blocks
 
 EXHAUSTIVE_TAXA = 30  # beyond this, about n²/2 groups that decide the question stand for all of them
 KEPT_GROUPS = 500
+GROUPS_PER_REPORT = 200_000
 PAIRINGS = (((0, 1), (2, 3)), ((0, 2), (1, 3)), ((0, 3), (1, 2)))
 SIDES = ((0, 1), (0, 2), (1, 2))
 
@@ -83,7 +85,10 @@ def _deciding_triples(d: Floats) -> Ints:
     """If the taxa before k are ultrametric, k need only be tested with its nearest one and each other."""
     nearest = np.where(np.tri(len(d), k=-1, dtype=bool), d, np.inf).argmin(1)
     k, i = np.tril_indices(len(d), -1)
-    return np.sort(np.column_stack([i, nearest[k], k])[i != nearest[k]])
+    triples = np.column_stack([i, nearest[k], k])[i != nearest[k]]
+    for block in blocks(len(triples), GROUPS_PER_REPORT, "Choosing the groups"):
+        triples[block].sort()
+    return triples
 
 
 def _sides(d: Floats, triples: Ints) -> Floats:
@@ -94,7 +99,10 @@ def _ranked(
     test: str, names: tuple[str, ...], d: Floats, groups: Ints, values: Floats, excess: Floats
 ) -> Condition:
     excess = np.where(excess > ROUNDING * d.max(), excess, 0.0)
-    order = np.argsort(-excess, kind="stable")[:KEPT_GROUPS]
+    order = np.empty(0, int)
+    for block in blocks(len(excess), GROUPS_PER_REPORT, test):  # the worst so far meet each new block
+        rivals = np.append(order, np.arange(block.start, block.stop))
+        order = rivals[np.argsort(-excess[rivals], kind="stable")[:KEPT_GROUPS]]
     return Condition(
         test,
         names,

@@ -12,9 +12,10 @@ from bioviz.algorithms.phylogeny.joining import neighbor_joining
 from bioviz.algorithms.phylogeny.result import Phylogeny
 from bioviz.algorithms.phylogeny.sequences import count_differences
 from bioviz.algorithms.phylogeny.tree import Split, Tree
-from bioviz.core import checks, progress
+from bioviz.core import checks
 from bioviz.core.checks import Ints
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import one_step
 
 MOST_REPLICATES = 1_000
 
@@ -56,16 +57,15 @@ def bootstrap(
         return Bootstrap(phylogeny, trees, skipped, dict(counts))
 
     for done in range(replicates):
-        progress.report("Resampling sites", done, replicates, so_far if trees else None)
         times_drawn = np.bincount(
             pattern_of[random.integers(length, size=length)], minlength=len(patterns.traits)
         )
-        try:
-            distances = count_differences(patterns, model, times_drawn.astype(np.float32)).distances
-        except InputError:
-            skipped += 1
-            continue
-        with progress.listening(lambda *_: None):  # one bar for the whole run
+        with one_step("Resampling sites", done, replicates, so_far if trees else None):
+            try:
+                distances = count_differences(patterns, model, times_drawn.astype(np.float32)).distances
+            except InputError:
+                skipped += 1
+                continue
             counts.update(splits.intersection(method(distances).tree.splits.values()))
         trees += 1
     if not trees:

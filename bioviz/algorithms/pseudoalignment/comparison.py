@@ -7,8 +7,9 @@ from bioviz.algorithms.pseudoalignment.index import Index, build_index, checked_
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, map_reads
 from bioviz.algorithms.pseudoalignment.result import Pseudoalignment, Reads, checked_pairs
-from bioviz.core import checks, progress
+from bioviz.core import checks
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import one_step
 from bioviz.core.strings import Strings, packed
 
 COMPARED_READS = 2_000  # for each k and read length; more are sampled evenly
@@ -98,9 +99,9 @@ def compare(
     tallies: dict[tuple[int, str], Tally] = {}
     refused = {}
     for done, k in enumerate(ks):
-        progress.report("Comparing values of k", done, len(ks))
         try:
-            tallies |= tallies_at(k)
+            with one_step("Comparing values of k", done, len(ks)):
+                tallies |= tallies_at(k)
         except InputError as error:
             refused[k] = str(error)
     return Comparison(tallies, sampled, refused)

@@ -14,6 +14,9 @@ from bioviz.algorithms.pseudoalignment.index import Index, Transcripts
 from bioviz.algorithms.pseudoalignment.kmers import NONE, kmers_of
 from bioviz.algorithms.pseudoalignment.table import number_kmers
 from bioviz.core.checks import Ints
+from bioviz.core.pacing import blocks
+
+POSITIONS_PER_BLOCK = 4_000_000
 
 
 class Visits(NamedTuple):
@@ -105,7 +108,10 @@ def continues_run(kmers: Ints, classes: Ints) -> Ints:
 def always_same(kmers: Ints, neighbours: Ints) -> Ints:
     """For each position: does its k-mer have this neighbour wherever it occurs?"""
     some_neighbour = np.empty(kmers.max() + 2, neighbours.dtype)  # the spare last place takes NONE
-    some_neighbour[kmers] = neighbours
+    for block in blocks(len(kmers), POSITIONS_PER_BLOCK, "Finding unbranched runs"):
+        some_neighbour[kmers[block]] = neighbours[block]
     varies = np.zeros(len(some_neighbour), bool)
-    varies[kmers[neighbours != some_neighbour[kmers]]] = True
+    for block in blocks(len(kmers), POSITIONS_PER_BLOCK, "Finding branches"):
+        here = kmers[block]
+        varies[here[neighbours[block] != some_neighbour[here]]] = True
     return ~varies[kmers]

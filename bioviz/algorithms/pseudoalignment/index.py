@@ -16,9 +16,11 @@ from bioviz.core.alphabets import as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import tracked
 from bioviz.core.strings import Strings, packed
 
 Transcripts = frozenset[str]
+MEMBERS_PER_REPORT = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +67,11 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
     kmer_set, parent, added, size = collect_sets(kmer_at, sequences.starts, len(table.kmers))
     kmer_class, used = pd.factorize(kmer_set)
     limits.CLASS_MEMBERS.check(size[used].sum(), "k")
-    names = list(transcripts)
+    classes = _named_sets(used, parent, added, list(transcripts))
+    return Index(transcripts, sequences, k, both_strands, table, kmer_at, kmer_class, classes)
 
+
+def _named_sets(sets: Ints, parent: Ints, added: Ints, names: list[str]) -> tuple[Transcripts, ...]:
     def members(node: int) -> Transcripts:
         found = []
         while node:
@@ -74,8 +79,9 @@ def build_index(transcripts: Mapping[str, str], k: int, both_strands: bool = Fal
             node = parent[node]
         return frozenset(found)
 
-    classes = tuple(map(members, used.tolist()))
-    return Index(transcripts, sequences, k, both_strands, table, kmer_at, kmer_class, classes)
+    return tuple(
+        map(members, tracked(sets.tolist(), "Listing the classes", MEMBERS_PER_REPORT // len(names) + 1))
+    )
 
 
 @kernel
@@ -108,7 +114,7 @@ def checked_transcripts(transcripts: Any) -> dict[str, str]:
     limits.TRANSCRIPTS.check(len(pairs), "transcripts")
     limits.TRANSCRIPT_LETTERS.check(sum(len(sequence) for _, sequence in pairs), "transcripts")
     clean = {}
-    for name, sequence in pairs:
+    for name, sequence in tracked(pairs, "Checking the transcripts", 500):
         if str(name) in clean:
             raise InputError(f"Two transcripts are named {name}. Rename one.", field="transcripts")
         if stray := re.search("[^ACGTUNRYSWKMBDHVacgtunryswkmbdhv]", sequence):

@@ -7,7 +7,9 @@ import numpy as np
 from bioviz.algorithms.pseudoalignment.kmers import NONE
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import inline_kernel, kernel
+from bioviz.core.pacing import blocks
 
+KMERS_PER_BLOCK = 1_000_000
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ / the golden ratio
 
 
@@ -19,8 +21,10 @@ class KmerTable(NamedTuple):
 def number_kmers(kmers: Ints) -> tuple[Ints, KmerTable]:
     """The number of each k-mer, and the table that finds it again."""
     slots = np.full(2 << len(kmers).bit_length(), NONE, np.int32)
-    numbers, distinct = insert(kmers, slots)
-    return numbers, KmerTable(distinct, slots)
+    numbers, known, count = np.empty(len(kmers), np.int32), np.empty_like(kmers), 0
+    for block in blocks(len(kmers), KMERS_PER_BLOCK, "Indexing k-mers"):
+        numbers[block], count = insert(kmers[block], known, count, slots)
+    return numbers, KmerTable(known[:count].copy(), slots)
 
 
 @inline_kernel
@@ -34,10 +38,9 @@ def slot_of(kmer: int, known: Ints, slots: Ints) -> int:
 
 
 @kernel
-def insert(kmers: Ints, slots: Ints) -> tuple[Ints, Ints]:
+def insert(kmers: Ints, known: Ints, count: int, slots: Ints) -> tuple[Ints, int]:
+    """Each k-mer's number, and how many are known once the new ones have joined known[:count]."""
     numbers = np.full(len(kmers), NONE, np.int32)
-    known = np.empty_like(kmers)
-    count = 0
     for i, kmer in enumerate(kmers):
         if kmer != NONE:
             slot = slot_of(kmer, known, slots)
@@ -45,7 +48,7 @@ def insert(kmers: Ints, slots: Ints) -> tuple[Ints, Ints]:
                 slots[slot], known[count] = count, kmer
                 count += 1
             numbers[i] = slots[slot]
-    return numbers, known[:count].copy()
+    return numbers, count
 
 
 @kernel

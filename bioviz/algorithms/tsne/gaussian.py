@@ -9,7 +9,7 @@ import numpy as np
 from propcache import cached_property
 
 from bioviz.algorithms.scaling import names_of
-from bioviz.algorithms.tsne.pairs import Reals, over_blocks, squared_distances
+from bioviz.algorithms.tsne.pairs import Reals, data_distances, over_blocks
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.compiled import kernel
@@ -58,7 +58,7 @@ class Affinities:
 
     def distances(self, rows: Index, columns: Index = ALL) -> Floats:
         """d²_ij. A point is infinitely far from itself, so that it never picks itself."""
-        d2 = squared_distances(self.points[rows], self.points[columns])
+        d2 = data_distances(self.points[rows], self.points[columns])
         index = np.arange(len(self))
         d2[index[rows, None] == index[columns]] = np.inf
         return d2
@@ -103,7 +103,7 @@ def affinities(
         perplexity = _checked_perplexity(perplexity, n)
 
     def fit(rows: slice) -> Floats:
-        d2 = squared_distances(x[rows], x)
+        d2 = data_distances(x[rows], x)
         return _fit_gaussians(d2, rows.start, sigma2 or 0.0, math.log(perplexity or 1))
 
     names, columns = names_of(points, x)

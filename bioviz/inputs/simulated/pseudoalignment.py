@@ -41,8 +41,11 @@ def simulated_reads(
     if both_strands:
         sources += [reverse_complement(sequence) for sequence in sources]
     sizes = np.array([len(sequence) for sequence in sources])
-    starts = np.flatnonzero(np.repeat(np.cumsum(sizes), sizes) - np.arange(sizes.sum()) >= length)
-    bases = sliding_window_view(encode("".join(sources), DNA), length)[rng.choice(starts, count)].ravel()
+    # Number the possible starts. Each earlier source ends in length − 1 letters at which no read starts.
+    possible = np.cumsum(sizes - length + 1)
+    drawn = rng.choice(possible[-1], count)
+    starts = drawn + (length - 1) * np.searchsorted(possible, drawn, side="right")
+    bases = sliding_window_view(encode("".join(sources), DNA), length)[starts].ravel()
     wrong = rng.choice(bases.size, rng.binomial(bases.size, error_rate), replace=False)
     substitute(bases, wrong, rng)
     text = spell_bases(bases)

@@ -7,9 +7,12 @@ import numpy as np
 from bioviz.core import alphabets, checks, limits
 from bioviz.core.alphabets import DNA
 from bioviz.core.errors import InputError
+from bioviz.core.pacing import blocks
 from bioviz.inputs.simulated.mutation import substitute
 
 __all__ = ["genome_with_repeat"]
+
+BASES_PER_REPORT = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +49,22 @@ def simulate_reads(
     changed = np.sort(random.choice(known, changes, replace=False))
     substitute(bases, changed, random)
     starts, reverse = random.integers(len(bases) - length + 1, size=count), random.random(count) < 0.5
-    reads = np.lib.stride_tricks.sliding_window_view(bases, length)[starts]
-    reads[reverse] = np.array([3, 2, 1, 0, 4], np.uint8)[reads[reverse, ::-1]]
-    substitute(reads.ravel(), np.flatnonzero(random.random(reads.size, np.float32) < error), random)
-    letters = alphabets.spell_bases(reads)
-    return Sequencing(
-        alphabets.spell_bases(bases),
-        changed,
-        [letters[k : k + length] for k in range(0, len(letters), length)],
-        starts,
-        reverse,
+    windows, reads = (
+        np.lib.stride_tricks.sliding_window_view(bases, length),
+        np.empty((count, length), np.uint8),
     )
+    misread = []
+    for block in blocks(count, BASES_PER_REPORT // length, "Simulating reads"):
+        part, turned = reads[block], reverse[block]
+        part[:] = windows[starts[block]]
+        part[turned] = np.array([3, 2, 1, 0, 4], np.uint8)[part[turned, ::-1]]
+        misread.append(block.start * length + np.flatnonzero(random.random(part.size, np.float32) < error))
+    substitute(reads.ravel(), np.concatenate(misread), random)
+    spelled: list[str] = []
+    for block in blocks(count, BASES_PER_REPORT // length, "Spelling the reads"):
+        letters = alphabets.spell_bases(reads[block])
+        spelled += [letters[k : k + length] for k in range(0, len(letters), length)]
+    return Sequencing(alphabets.spell_bases(bases), changed, spelled, starts, reverse)
 
 
 def genome_with_repeat() -> dict[str, str]:
