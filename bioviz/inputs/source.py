@@ -51,13 +51,19 @@ def as_text(data: bytes) -> io.TextIOWrapper:
     """A stream of lines that end in \\n, decoded as they are read."""
     if len(data) > limits.FILE_LINES.most:
         limits.FILE_LINES.check(_count(data, b"\n") or _count(data, b"\r"))
+    return io.TextIOWrapper(TrackedBytes(data), _encoding(data))
+
+
+def _encoding(data: bytes) -> str:
+    if data.isascii() and b"\0" not in data:  # a trial decoding of a huge file holds up every other thread
+        return "utf_8"
     # Data is not prose, so no chunk is scored for plausibility: the first encoding that decodes is taken.
     match = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
     if match is None:
         raise InputError("This file is not text. Save it as plain text in UTF-8.")
-    return io.TextIOWrapper(TrackedBytes(data), match.encoding.replace("utf_8", "utf_8_sig"))
+    return match.encoding.replace("utf_8", "utf_8_sig")
 
 
 def _count(data: bytes, byte: bytes) -> int:

@@ -70,8 +70,7 @@ def _bars(table: pd.DataFrame, size: str, decimals: int) -> Panel:
     y, bar = np.arange(len(shown)), keys("length", np.arange(len(shown)))
     labels = [
         f"{number(effective, min(decimals, 1))} of {number(whole)}"
-        + (" (shorter than the mean fragment)" if short else "")
-        for whole, effective, short, _ in shown.itertuples(index=False)
+        for whole, effective in zip(shown["length"], shown["effective_length"], strict=True)
     ]
     marks = [
         rects(0, y - 0.38, shown["length"], y + 0.38, color=palette.FAINT, key=bar),
