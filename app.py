@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from bioviz.ui.navigation import main
-from bioviz.ui.server import routes
-from bioviz.ui.warm_up import in_background
+from bioviz.ui import navigation, server
 
-app = st.App(main, routes=routes(), lifespan=in_background)
+app = st.App(navigation.main, **server.prepared())

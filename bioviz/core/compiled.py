@@ -5,7 +5,7 @@ numba's own `parallel=True` can abort the process when two visitors call it at o
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
@@ -25,7 +25,7 @@ class _CompilerProgress(event.Listener):
     """Tells a visitor who comes before the warm-up what the wait is for."""
 
     def on_start(self, started: event.Event) -> None:
-        progress.report("Compiling, on the first visit only", 0, 1)
+        progress.report(progress.COMPILING, 0, 1)
 
     def on_end(self, ended: event.Event) -> None:
         pass
@@ -58,7 +58,23 @@ def vector_kernel(function: Function) -> Function:
 
 
 def in_threads(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
-    """Run a kernel on each part at once. `work` must not call `in_threads` itself."""
+    """Run a kernel on each part at once. When the caller is stopped, so is each part, at its next report."""
+    is_wanted = True
+
+    def stop_if_unwanted(*_: object) -> None:
+        if not is_wanted:
+            raise CancelledError
+
+    def help_with(part: Part) -> Result:
+        with progress.listening(stop_if_unwanted):
+            return work(part)
+
     first, *others = parts
-    running = [_pool.submit(work, part) for part in others]
-    return [work(first), *(job.result() for job in running)]
+    jobs = [(part, _pool.submit(help_with, part)) for part in others]
+    try:
+        # All visitors share the pool, so the caller takes back a part that no thread is free for.
+        return [work(first), *(work(part) if job.cancel() else progress.result_of(job) for part, job in jobs)]
+    finally:
+        is_wanted = False
+        for _, job in jobs:
+            job.cancel()

@@ -8,7 +8,7 @@ import gc
 import sys
 import threading
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Collection, Container, Hashable, Iterable
+from collections.abc import Callable, Collection, Container, Hashable, Iterable, Set
 from functools import partial
 from itertools import islice
 from types import CellType, FunctionType, MethodType, ModuleType
@@ -30,6 +30,7 @@ class Cache:
         self.size = 0
         self._entries: OrderedDict[Hashable, tuple[Any, Collection[Hashable], dict[int, int]]] = OrderedDict()
         self._quick: OrderedDict[Hashable, None] = OrderedDict()
+        self._personal: dict[Hashable, frozenset[Hashable]] = {}
         self._holders: Counter[int] = Counter()
         self._sizes: dict[int, int] = {}
         self._lock = threading.Lock()
@@ -53,8 +54,12 @@ class Cache:
         beneath: Collection[Hashable] = (),
         keep: Container[Hashable] = (),
         is_quick: bool = False,
+        personal: frozenset[Hashable] = frozenset(),
     ) -> None:
-        """The oldest entries make room, but not those in `keep`: the view being drawn needs them again."""
+        """The oldest entries make room, but not those in `keep`: the view being drawn needs them again.
+
+        `personal` is what a visitor gave for it.
+        """
         parts: dict[int, int] = {}
         rest = _weigh((key, value), parts, set())
         parts[id(parts)] = rest
@@ -62,6 +67,7 @@ class Cache:
             if key in self._entries:
                 return
             self._entries[key] = value, beneath, parts
+            self._personal[key] = personal
             for part, size in parts.items():
                 if not self._holders[part]:
                     self._sizes[part] = size
@@ -72,6 +78,11 @@ class Cache:
             self._drop_oldest(self._quick, keep, lambda: len(self._quick) > self.most_quick)
             self._drop_oldest(self._entries, keep, lambda: self.size > self.budget)
 
+    def forget_all_but(self, held: Set[Hashable]) -> None:
+        with self._lock:
+            for key in [key for key, personal in self._personal.items() if not personal <= held]:
+                self._drop(key)
+
     def _drop_oldest(
         self, queue: Iterable[Hashable], keep: Container[Hashable], is_full: Callable[[], bool]
     ) -> None:
@@ -80,6 +91,7 @@ class Cache:
 
     def _drop(self, key: Hashable) -> None:
         self._quick.pop(key, None)
+        del self._personal[key]
         for part in self._entries.pop(key)[2]:
             self._holders[part] -= 1
             if not self._holders[part]:

@@ -1,6 +1,5 @@
 """The lessons, in menu order. A lesson that is listed here has a page, a gallery card and the shared tests."""
 
-import gc
 import threading
 from functools import cache
 from importlib import import_module
@@ -48,7 +47,6 @@ def late_import(name: str) -> ModuleType:
     if name not in _imported:
         with _importing:
             _imported[name] = import_module(name)
-            gc.freeze()  # or each full collection walks all the libraries, and holds up a slider
     return _imported[name]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from bioviz.core.errors import InputError
+from bioviz.ui import downloads
 from bioviz.ui.markup import literal
 from bioviz.ui.view import View
 
@@ -32,7 +33,7 @@ def show(view: View) -> None:
         if len(code) <= _LONGEST_SHOWN:
             st.code(code, wrap_lines=True)
         else:
-            st.download_button("Download the snippet, with your data in it", code, f"{view.stem}.py")
+            downloads.button("Download the snippet, with your data in it", lambda: code, f"{view.stem}.py")
     for part in view.lesson.code:
         st.markdown(f"##### {part.title}")
         formulas = st.container(horizontal=True, gap="large", vertical_alignment="center")

@@ -14,6 +14,8 @@ VERSION = 1
 LONGEST_LINK = 6000  # proxies commonly refuse addresses past 8 KB
 Fields = dict[str, str]
 _LEFT_OUT = "left out"
+_NOT_IN_LINK = "did not fit in the link. Open the saved setup, or enter it."
+_NOT_KEPT = "has lost its data. Upload or paste it again."
 
 
 def encode(lesson: Lesson, values: Values, files: dict[str, Upload] | None = None) -> Fields:
@@ -56,9 +58,7 @@ def decode(
         elif key not in lesson.by_key:
             problems.append(f"{said} is no setting of this lesson, and was ignored.")
         elif form == "file" and text not in (files or {}):
-            problems.append(
-                f"{lesson.by_key[key].label} did not fit in the link. Open the saved setup, or enter it."
-            )
+            problems.append(f"{lesson.by_key[key].label} {_NOT_IN_LINK if text == _LEFT_OUT else _NOT_KEPT}")
             changes[key] = "" if isinstance(lesson.by_key[key], Data) else lesson.by_key[key].default
         else:
             try:

@@ -30,6 +30,11 @@ class Control:
         default_factory=dict
     )  # what a link means that gives this and not those
 
+    @property
+    def box(self) -> str:
+        """Names its widget and its place on the page."""
+        return self.key
+
     def fit(self, value: Any, settings: "Settings") -> Any:
         """The value that a lesson sees: the stored one, within what the data allows."""
         return value

@@ -2,10 +2,16 @@
 
 import argparse
 import tomllib
+from contextlib import suppress
 from importlib import resources
 
 
 def main() -> None:
+    with suppress(KeyboardInterrupt):
+        _serve()
+
+
+def _serve() -> None:
     parser = argparse.ArgumentParser(prog="bioviz", description="Start the bioviz app.")
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     parser.add_argument(
@@ -16,7 +22,7 @@ def main() -> None:
 
     import streamlit as st
 
-    from bioviz.ui import navigation, server, warm_up
+    from bioviz.ui import navigation, server
 
     # The same file that `streamlit run app.py` finds in a checkout.
     sections = tomllib.loads(resources.files("bioviz.config").joinpath("config.toml").read_text("utf-8"))
@@ -25,7 +31,7 @@ def main() -> None:
         "server.address": arguments.host,
         "server.headless": arguments.no_browser,
     }
-    app = st.App(navigation.main, routes=server.routes(), lifespan=warm_up.in_background)
+    app = st.App(navigation.main, **server.prepared())
     app.run(config=_dotted(sections) | {name: value for name, value in chosen.items() if value})
 
 

@@ -1,7 +1,8 @@
 """What a page declares. Links, exports, comparison, practice and the shared tests all work from this."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from propcache import cached_property
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Number, Pointer, Slider, Text
 from bioviz.ui.settings import Settings, Values, stage
-from bioviz.ui.sources import Builtin, Data
+from bioviz.ui.sources import Builtin, Data, Upload
 from bioviz.views.kit import Figure
 
 CLASSROOM, SIMULATED, REAL, FAILURE = "Classroom", "Simulated", "Real", "Failure"
@@ -155,6 +156,35 @@ class Lesson:
             f"No control has the key {values.keys() - self.by_key.keys()}."
         )
         return values
+
+    def changed(self, values: Values, changes: Mapping[str, Any]) -> Values:
+        """The settings after the user's changes. What a shared box holds goes to the input that now uses it."""
+        new = values | dict(changes)
+        for data in (data for data in self.inputs if data.instead_of):
+            pair = data.instead_of, data.key
+            before, now = (pair[holds(data.when, Settings(self, given))] for given in (values, new))
+            last = next((key for key in pair if key in changes), before)
+            if last != now and not isinstance(new[last], Builtin):
+                new |= {now: new[last], last: self.values(example=new["example"])[last]}
+        return new
+
+    def entries(self, values: Values) -> Values:
+        """What the user typed or uploaded over the example."""
+        given = self.values(example=values["example"])
+        typed = [control.key for control in self.controls if isinstance(control, Data | Text)]
+        return {key: values[key] for key in typed if values[key] != given[key]}
+
+    @cached_property
+    def _own_words(self) -> set[Hashable]:
+        choices = [
+            c.options for c in self.by_key.values() if isinstance(c, Choice) and not callable(c.options)
+        ]
+        examples = [self.values(example=example).values() for example in self.every_example]
+        return set(chain(*choices, *examples))
+
+    def personal(self, values: Values) -> frozenset[Hashable]:
+        """The files and texts among these settings that came from a visitor, and not with the lesson."""
+        return frozenset(v for v in values.values() if isinstance(v, str | tuple | Upload)) - self._own_words
 
     def settings(self, **changes: Any) -> Settings:
         return Settings(self, self.values(**changes))

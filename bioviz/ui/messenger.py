@@ -1,38 +1,47 @@
-"""What the user did to the sliders and the figure. Neither reruns the page itself: web/messenger.js says when."""
+"""What the user did to the controls and the figure, and how much of the page must be drawn again for it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
-from bioviz.ui import component
-from bioviz.ui.state import LessonState
+from bioviz.ui import visits
+from bioviz.ui.state import PAGE_WIDE, LessonState
 
 FIGURE_FRAGMENT = "figure_area"
 
 
-def mount(state: LessonState) -> None:
-    data = {"token": state.token, "heard": component.heard()}
-    component.script("messenger")(key="messenger", data=data, on_news_change=lambda: rerun_figure(state))
-
-
 def hear(state: LessonState) -> None:
-    """Every rerun carries the news again, so one that is cut short loses nothing."""
-    news = st.session_state.get("messenger", {}).get("news") or {}
-    for handle in list(state.handles.values()):
+    """Every rerun carries every widget's value again, so one that is cut short loses nothing."""
+    visit = visits.current()
+    news = st.session_state.get("visit", {}).get("news") or {}
+    # An edit belongs to the example and the tab that it was made on.
+    for handle in sorted(state.handles.values(), key=lambda handle: handle.key in PAGE_WIDE):
         value = st.session_state.get(handle.widget, handle.value)
         if value != handle.value:
             handle.value = value
-            state.change(handle.key, value)
-    if news.get("changes", 0) > component.heard():
-        state.point(news["point"] or {})
-        st.session_state["heard"] = news["changes"]
+            state.change(handle.key, handle.convert(value))
+    if news.get("changes", 0) > visit.heard:
+        state.point(news["point"])
+        visit.heard = news["changes"]
 
 
 def rerun_figure(state: LessonState) -> None:
-    """From a callback: rerun the figure alone, where the page has one."""
+    """From a callback: rerun the figure alone, if nothing else is waiting to be done."""
     hear(state)
-    if state.outline is not None:
+    if state.outline is not None and not visits.current().orders:
         # Streamlit raises if it has dropped the fragment. The whole page then runs, as usual.
         with suppress(StreamlitAPIException):
             st.rerun(FIGURE_FRAGMENT)
+
+
+def after_edits(state: LessonState, act: Callable[..., object]) -> Callable[..., None]:
+    """A callback for a click. An edit can come in the same rerun, and Streamlit would take them in any order."""
+
+    def callback(*arguments: object) -> None:
+        hear(state)
+        state.outline = None
+        act(*arguments)
+
+    return callback

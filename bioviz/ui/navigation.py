@@ -1,10 +1,12 @@
 """The app's pages and its menu. This is all that a visit to the home page imports."""
 
+import time
 from functools import partial
 from importlib import resources
 
 import streamlit as st
 
+from bioviz.ui import component, downloads, visits
 from bioviz.ui.catalog import CATALOG, import_ahead, late_import
 
 _STYLE = f"<style>{resources.files('bioviz.ui').joinpath('web/page.css').read_text('utf-8')}</style>"
@@ -27,14 +29,47 @@ def main() -> None:
     title = page.title if page is every["home"] else f"{page.title} · bioviz"
     st.set_page_config(title, layout="wide")
     st.html(_STYLE)
+    visit = visits.current()
+    if visit.page != page.url_path:
+        visit.page = page.url_path
+        visit.orders.clear()
     # The address is read once. After that the page writes it, and Back must not undo what was entered since.
-    st.session_state.setdefault("links", {page.url_path: st.query_params.to_dict()})
-    page.run()
+    visit.link = visit.link or {page.url_path: st.query_params.to_dict()}
+    if _greet_browser(visit):
+        with st.container(key="page", gap=None):
+            page.run()
+        downloads.deliver()
+
+
+def _greet_browser(visit: visits.Visit) -> bool:
+    """Puts back what the tab kept through a reload. False while the page should wait for that."""
+    if visit.kept is not None:
+        late_import("bioviz.ui.keeping").restore(visit, visit.kept)
+        visit.kept, visit.is_restored = None, True
+    lacks_input = any(name.endswith(".file") for name in visit.link.get(visit.page, ()))
+    waits = lacks_input and not visit.is_restored
+
+    def take_kept() -> None:
+        if not visit.is_restored:
+            visit.kept = st.session_state["visit"]["kept"]
+
+    def take_news() -> None:
+        if state := visit.lessons.get(visit.page):
+            late_import("bioviz.ui.messenger").rerun_figure(state)
+
+    data = {"token": visit.token, "isRestored": visit.is_restored, "waits": waits, "time": time.monotonic()}
+    component.script("visit")(key="visit", data=data, on_kept_change=take_kept, on_news_change=take_news)
+    return not waits
 
 
 def _home() -> None:
     heading = st.container(gap="small")
-    heading.title("The algorithms of computational biology, at work", anchor=False)
+    with heading.container(horizontal=True, vertical_alignment="center"):
+        st.title("The algorithms of computational biology, at work", anchor=False)
+        opener = st.popover("Open a saved setup", key="open_setup", on_change="rerun", type="tertiary")
+    if opener.open:
+        with opener:
+            late_import("bioviz.ui.sharing").setup_opener()
     heading.markdown(
         "Play each one step by step, on a blackboard example or on real data. Click any number to see why."
     )
@@ -53,4 +88,4 @@ def _report() -> None:
 
 
 def _lesson(stem: str) -> None:
-    late_import("bioviz.ui.page").show(stem, st.session_state["links"].get(stem, {}))
+    late_import("bioviz.ui.page").show(stem)

@@ -8,25 +8,35 @@ from typing import Any
 import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.ui import code_tab, component, data_tab, figure_area, messenger, practice, sidebar, toolbar
+from bioviz.ui import (
+    code_tab,
+    component,
+    data_tab,
+    figure_area,
+    messenger,
+    practice,
+    sidebar,
+    toolbar,
+    visits,
+    widgets,
+)
 from bioviz.ui.catalog import CATALOG
 from bioviz.ui.lesson import KIT_TABS
 from bioviz.ui.markup import literal
 from bioviz.ui.state import LessonState, open_link, state_of
 from bioviz.ui.view import View
 from bioviz.ui.waiting import waiting
-from bioviz.ui.widgets import binding
 
 
-def show(stem: str, link: dict[str, str]) -> None:
+def show(stem: str) -> None:
     with waiting():
-        if link:
-            open_link(stem, link)
-            link.clear()
-        state = state_of(stem)
-        state.outline, state.fault = None, None
+        visit, state = visits.current(), state_of(stem)
+        if visit.link.get(stem) and not visit.is_link_opened:
+            visit.is_link_opened = True
+            open_link(stem, visit.link[stem])
         messenger.hear(state)
-        messenger.mount(state)
+        sidebar.act(state)
+        state.outline, state.fault = None, None
         view = state.view
         is_practising = bool(view.values.get("practice"))
         beside = {} if is_practising else sidebar.show(state, view)
@@ -69,15 +79,18 @@ def _figure(state: LessonState) -> None:
 def _outline(state: LessonState, view: View) -> object:
     """Whatever the page shows outside the figure. When this changes, all of it is drawn again."""
     tabs = [tab.key for tab in view.lesson.open_tabs(view.settings)]
-    return tabs, sidebar.outline(view), str(state.fault), list(state.problems), state.epoch
+    return tabs, sidebar.outline(view), str(state.fault), list(state.problems)
 
 
 def _open_tab(state: LessonState, view: View) -> Any:
     labels = {tab.key: tab.label for tab in view.lesson.open_tabs(view.settings)} | KIT_TABS
     current = view.values["tab"] if view.values["tab"] in labels else next(iter(labels))
     keys = {label: key for key, label in labels.items()}
-    tabs = st.tabs(list(keys), default=labels[current], **binding(state, "tab", labels, keys.__getitem__))
-    return tabs[list(labels).index(current)]
+    bound = widgets.binding(state, "tab", labels[current], labels, keys.__getitem__)
+    st.tabs(list(keys), default=labels[current], **bound)
+    # The content stands below the tabs, which come and go with the data and would take the focus with them.
+    every = [*(tab.key for tab in view.lesson.tabs), *KIT_TABS]
+    return {key: st.container() if key == current else st.empty() for key in every}[current]
 
 
 def _kit_tab(state: LessonState, view: View) -> None:
@@ -95,5 +108,5 @@ def _guidance(state: LessonState, view: View) -> None:
         st.markdown("**Try this**")
         for attempt in view.lesson.tries:
             values = view.lesson.values(**attempt.values)
-            st.button(attempt.label, type="tertiary", icon=":material/arrow_forward:", wrap=True,
-                      on_click=state.replace, args=(values,))  # fmt: skip
+            widgets.button(attempt.label, state, state.replace, values, type="tertiary", wrap=True,
+                           icon=":material/arrow_forward:")  # fmt: skip

@@ -1,46 +1,18 @@
 """The practice page of a lesson: one question at a time, then its worked step."""
 
 import secrets
-from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.ui import component, widgets, worksheets
+from bioviz.ui import component, visits, widgets, worksheets
 from bioviz.ui.lesson import LAST_VARIANT
 from bioviz.ui.markup import literal
-from bioviz.ui.problems import Problem, is_right
+from bioviz.ui.problems import Attempt, Problem
 from bioviz.ui.state import LessonState
 from bioviz.ui.view import View
-from bioviz.views.kit import Explanation
 from bioviz.views.kit.payload import pack
-
-
-@dataclass
-class Attempt:
-    """How far the student is with one problem."""
-
-    index: int = 0
-    is_open: bool = True  # the question at `index` is still to be answered
-    verdict: str = ""
-    missed: set[int] = field(default_factory=set)
-
-    def check(self, given: str, answer: Explanation) -> None:
-        try:
-            self.is_open = not is_right(given, answer)
-        except InputError as error:
-            self.verdict = str(error)
-            return
-        self.verdict = "Not yet. Try again, or ask for the answer." if self.is_open else "Right."
-        self.missed |= {self.index} if self.is_open else set()
-
-    def give_up(self) -> None:
-        self.is_open, self.verdict = False, ""
-        self.missed.add(self.index)
-
-    def go_on(self) -> None:
-        self.index, self.is_open, self.verdict = self.index + 1, True, ""
 
 
 def fresh_number() -> int:
@@ -49,7 +21,9 @@ def fresh_number() -> int:
 
 def show(state: LessonState, view: View) -> None:
     problem = Problem(state.stem, view.values["practice"])
-    attempt = st.session_state.setdefault("attempts", {}).setdefault(problem, Attempt())
+    attempt = visits.current().attempts.setdefault(
+        (problem.stem, problem.number), Attempt(len(problem.questions))
+    )
     _sidebar(state, view)
     component.mount({"link": view.link()[0], "still": True, **_figure(problem, attempt)}, "figure")
     question, given = st.columns(2, gap="medium")
@@ -96,23 +70,28 @@ def _question(state: LessonState, problem: Problem, attempt: Attempt) -> None:
         st.button("Next question", type="primary", on_click=attempt.go_on)
     else:
         st.success(f"Done: {total - len(attempt.missed)} of {total} right at the first try.")
-        st.button(
-            "Another problem", type="primary", on_click=state.revise, args=({"practice": fresh_number()},)
-        )
+        widgets.button("Another problem", state, state.revise, {"practice": fresh_number()}, type="primary")
 
 
 def _sidebar(state: LessonState, view: View) -> None:
     with st.sidebar:
         widgets.draw(view.lesson.by_key["practice"], state, view.settings)
-        st.button("New problem", width="stretch", on_click=state.revise, args=({"practice": fresh_number()},))
+        widgets.button("New problem", state, state.revise, {"practice": fresh_number()}, width="stretch")
         st.subheader("Worksheets", anchor=False)
         st.caption("One printable page for each variant. Worksheet 7 is problem number 7.")
         first = st.number_input("First variant", 1, LAST_VARIANT - worksheets.LARGEST_CLASS, 1)
         variants = range(first, first + st.number_input("How many", 1, worksheets.LARGEST_CLASS, 20))
         if st.button("Make worksheets", width="stretch"):
-            made = worksheets.worksheets(state.stem, variants), worksheets.answer_key(state.stem, variants)
-            st.session_state["worksheets"] = {(state.stem, variants): made}
+            st.session_state["worksheets"] = {(state.stem, variants): _worksheets(state.stem, variants)}
         made = st.session_state.get("worksheets", {}).get((state.stem, variants), ())
         for label, pages in zip(("Worksheets", "Worked key"), made, strict=False):
             name = f"{state.stem}_{label.split()[-1].lower()}_{variants[0]}-{variants[-1]}.html"
             st.download_button(label, pages, name, "text/html", on_click="ignore", icon=":material/download:")
+
+
+def _worksheets(stem: str, variants: range) -> tuple[str, ...]:
+    try:
+        return worksheets.worksheets(stem, variants), worksheets.answer_key(stem, variants)
+    except InputError as error:
+        st.error(literal(error))
+        return ()

@@ -10,9 +10,11 @@ from time import monotonic
 from typing import Any
 
 from bioviz.core.errors import InputError
-from bioviz.core.progress import SoFar, listening
+from bioviz.core.progress import COMPILING, WAITING, SoFar, listening
+from bioviz.ui import visits
 from bioviz.ui.figure_area import figure_data, interim_data
-from bioviz.ui.state import LessonState, by_token, uploaded_bytes
+from bioviz.ui.state import LessonState, uploaded_bytes
+from bioviz.ui.turns import Turn, taking_turns
 
 _LARGEST_UPLOAD = 2_000_000  # bytes; past this, the values that a drag passes are not worth working out
 _TRIAL, _GLIMPSE, _PATIENCE, _LONGEST = 0.015, 0.05, 0.5, 1.0  # seconds
@@ -25,12 +27,17 @@ class _TooSlow(Exception):
 class _Impatient:
     """A listener for `core.progress`. It shows one glimpse of slow work, and stops work that will not end soon."""
 
-    def __init__(self, glimpse: Callable[[Any], None]) -> None:
+    def __init__(self, glimpse: Callable[[Any], None], turn: Turn) -> None:
+        self._turn = turn
         self._glimpse: Callable[[Any], None] | None = glimpse
         self._start = monotonic()
         self._heard: dict[str, tuple[float, float, float]] = {}  # each task's start, first and last share
 
     def __call__(self, task: str, share: float, so_far: SoFar | None) -> None:
+        if task != COMPILING and not self._turn.comes():
+            raise _TooSlow
+        if task == WAITING:
+            return
         now = monotonic()
         since, first_share, last_share = self._heard.get(task, (now, share, share))
         if share < last_share:  # the task has begun again, as a fit does for each class
@@ -49,7 +56,7 @@ class _Impatient:
 def answer(request: str, send_early: Callable[[str], None]) -> str:
     """JSON for the figure component. It is empty where only a rerun will do."""
     try:
-        draft = _moved(**json.loads(request))
+        visit, draft = _moved(**json.loads(request))
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return "{}"
     if draft.outline is None or uploaded_bytes(draft.values) > _LARGEST_UPLOAD:
@@ -60,17 +67,24 @@ def answer(request: str, send_early: Callable[[str], None]) -> str:
         if data := interim_data(view, unfinished):
             send_early(json.dumps(data | {"glimpse": True}))
 
+    if not visit.working.acquire(timeout=_PATIENCE):
+        return "{}"
     try:
-        with listening(_Impatient(glimpse)):
+        with taking_turns() as turn, listening(_Impatient(glimpse, turn)):
             return json.dumps(figure_data(draft, view))
     except (InputError, _TooSlow):
         return "{}"
+    finally:
+        visit.working.release()
 
 
-def _moved(token: str, sliders: dict[str, float], point: dict[str, str] | None) -> LessonState:
-    draft = copy(by_token[token])
-    for handle in list(draft.handles.values()):
-        if handle.widget in sliders and (value := handle.value_at(sliders[handle.widget])) != handle.value:
+def _moved(
+    token: str, sliders: dict[str, float], point: dict[str, str] | None
+) -> tuple[visits.Visit, LessonState]:
+    visit = visits.by_token[token]
+    draft = copy(visit.lessons[visit.page])
+    for handle, track in draft.sliders():
+        if handle.widget in sliders and (value := track.value_at(sliders[handle.widget])) != handle.value:
             draft.change(handle.key, value)
     draft.point(point or {})
-    return draft
+    return visit, draft

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 
@@ -68,6 +68,38 @@ class Problem:
             q.key for q in self.questions[first:][:1]
         }
         return {question.key for question in self.questions[first:]} - known - {but}
+
+
+@dataclass
+class Attempt:
+    """How far the student is with one problem."""
+
+    total: int  # of questions
+    index: int = 0
+    is_open: bool = True  # the question at `index` is still to be answered
+    verdict: str = ""
+    missed: set[int] = field(default_factory=set)
+
+    @property
+    def is_under_way(self) -> bool:
+        return 0 < self.index + (not self.is_open) < self.total
+
+    def check(self, given: str, answer: Explanation) -> None:
+        try:
+            self.is_open = not is_right(given, answer)
+        except InputError as error:
+            self.verdict = str(error)
+            return
+        self.verdict = "Not yet. Try again, or ask for the answer." if self.is_open else "Right."
+        self.missed |= {self.index} if self.is_open else set()
+
+    def give_up(self) -> None:
+        self.is_open, self.verdict = False, ""
+        self.missed.add(self.index)
+
+    def go_on(self) -> None:
+        if not self.is_open:  # a double click asks twice
+            self.index, self.is_open, self.verdict = self.index + 1, True, ""
 
 
 def is_right(given: str, answer: Explanation) -> bool:

@@ -2,13 +2,16 @@
 
 import io
 import re
+import secrets
 import zipfile
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
 import pandas as pd
 
+from bioviz.core import progress
 from bioviz.ui import printing
 from bioviz.ui.markup import escaped, slug
 from bioviz.ui.settings import Values
@@ -16,6 +19,7 @@ from bioviz.ui.view import View
 from bioviz.views.kit.tables import cell_text, cells, csv_file, latex_table, latex_text
 
 MOST_ITEMS = 200
+_UNDO_DEPTH = 20
 _ROWS, _COLUMNS = 40, 10  # of a table in print; its CSV has all
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -46,6 +50,7 @@ class Item:
     pinned: Values | None = None
     sheet: str = ""  # the title of a table; otherwise the figure
     caption: str = ""
+    key: str = field(default_factory=secrets.token_hex)  # for its widgets
     _content: Content | None = field(default=None, repr=False)
 
     @property
@@ -73,9 +78,35 @@ class Item:
         return f"{address}/{self.stem}?{self.view.link()[0]}"
 
 
-def _labels(items: Sequence[Item]) -> list[str]:
-    kinds = ["Table" if item.sheet else "Figure" for item in items]
-    return [f"{kind} {kinds[: place + 1].count(kind)}" for place, kind in enumerate(kinds)]
+@dataclass
+class Report:
+    title: str = "Report"
+    items: list[Item] = field(default_factory=list)
+    removed: list[tuple[int, Item]] = field(default_factory=list)  # each with the place that it had
+    problems: list[str] = field(default_factory=list)
+    epoch: int = 0  # rises when a setup is opened, so that the title's box takes its title
+
+    def move(self, item: Item, by: int) -> None:
+        if item in self.items:
+            place = self.items.index(item)
+            self.items.insert(max(place + by, 0), self.items.pop(place))
+
+    def remove(self, item: Item) -> None:
+        if item in self.items:  # a double click asks twice
+            self.removed = [*self.removed[-_UNDO_DEPTH + 1 :], (self.items.index(item), item)]
+            self.items.remove(item)
+
+    def undo_removal(self) -> None:
+        if self.removed:
+            self.items.insert(*self.removed.pop())
+
+
+def _labelled(items: Sequence[Item]) -> Iterator[tuple[str, Item]]:
+    seen: Counter[str] = Counter()
+    for done, item in enumerate(items):
+        progress.report("Writing the report", done, len(items))
+        seen[kind := "Table" if item.sheet else "Figure"] += 1
+        yield f"{kind} {seen[kind]}", item
 
 
 def _corner(table: pd.DataFrame) -> pd.DataFrame:
@@ -84,7 +115,7 @@ def _corner(table: pd.DataFrame) -> pd.DataFrame:
 
 def as_html(title: str, items: Sequence[Item], address: str) -> str:
     parts = [f"<h1>{escape(title)}</h1>"]
-    for label, item in zip(_labels(items), items, strict=True):
+    for label, item in _labelled(items):
         shown = item.content()
         link = f'<a href="{escape(item.link(address))}">Open in bioviz</a>'
         caption = f"<b>{label}.</b> {escape(item.caption)}<small>{escape(shown.details)} {link}</small>"
@@ -101,7 +132,7 @@ def as_html(title: str, items: Sequence[Item], address: str) -> str:
 def as_zip(title: str, items: Sequence[Item], address: str) -> bytes:
     files: dict[str, str | bytes] = {}
     markdown, latex = [f"# {escaped(title)}"], [_PREAMBLE + rf"\section*{{{latex_text(title)}}}"]
-    for label, item in zip(_labels(items), items, strict=True):
+    for label, item in _labelled(items):
         shown, name, decimals = item.content(), slug(f"{label} {item.stem}"), item.values["decimals"]
         if shown.table is None:
             files |= {f"{name}.{kind}": item.view.image(kind, with_caption=False) for kind in ("pdf", "png")}

@@ -1,55 +1,87 @@
 """The report page: reorder, caption and remove items, and download them."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from bioviz.core import progress
 from bioviz.core.errors import InputError
-from bioviz.ui import sharing
+from bioviz.ui import downloads, sharing, visits
 from bioviz.ui.markup import literal
 from bioviz.ui.navigation import pages
-from bioviz.ui.report import Item, as_html, as_zip
-from bioviz.ui.state import Report, report, state_of
+from bioviz.ui.report import Item, Report, as_html, as_zip
+from bioviz.ui.state import report_of, state_of
 from bioviz.ui.waiting import waiting
 
 _PREVIEW_ROWS = 8
+_FILES = {"HTML": (as_html, "report.html"), "Zip for Markdown and LaTeX": (as_zip, "report.zip")}
 
 
 def show() -> None:
-    mine = report()
+    mine = report_of(visits.current())
+    _hear(mine)
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title("Report", anchor=False)
-        sharing.menu("report")
+        if mine.removed:
+            st.button("Undo remove", on_click=mine.undo_removal, type="tertiary", icon=":material/undo:")
+        sharing.menu()
     with st.container(key="report"), waiting():
-        if mine.problems:
-            st.warning("\n\n".join(map(literal, mine.problems[:8])))
-            mine.problems = []
+        with st.container():
+            if mine.problems:
+                st.warning("\n\n".join(map(literal, mine.problems[:8])))
         if not mine.items:
             st.info("Nothing here yet. On any lesson, open Export and choose Add to report.")
             return
-        top = st.container(horizontal=True, vertical_alignment="bottom")
-        drawn = [item for item in list(mine.items) if _card(mine, item)]
-        mine.title = top.text_input("Title", mine.title, key=f"report-title-{mine.epoch}")
-        for label, write, name in (
-            ("HTML", as_html, "report.html"),
-            ("Zip for Markdown and LaTeX", as_zip, "report.zip"),
-        ):
-            make = partial(write, mine.title, drawn, sharing.address())
-            top.download_button(label, make, name, on_click="ignore", icon=":material/download:")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Title", mine.title, key=f"title-{mine.epoch}", on_change=_edited, args=(mine,))
+            for label, (write, name) in _FILES.items():
+                downloads.button(label, partial(_file, mine, write), name, icon=":material/download:")
+        for place, item in enumerate(list(mine.items)):
+            progress.report("Drawing the report", place, len(mine.items))
+            _card(mine, place, item)
 
 
-def _card(mine: Report, item: Item) -> bool:
-    """Whether the item could be drawn."""
-    place, key = mine.items.index(item), f"item-{id(item)}-{mine.epoch}"
+def _hear(mine: Report) -> None:
+    """Before any drawing, which the next click may cut short."""
+    mine.title = st.session_state.get(f"title-{mine.epoch}", mine.title)
+    for item in [*mine.items, *(item for _, item in mine.removed)]:
+        item.caption = st.session_state.get(item.key, item.caption)
+
+
+def _edited(mine: Report) -> None:
+    _hear(mine)
+    mine.problems = []
+
+
+def _file(mine: Report, write: Callable[..., Any]) -> Any:
+    """Of the items that can be drawn. The page says what is wrong with the others."""
+    drawn = []
+    for item in mine.items:
+        with suppress(InputError):
+            item.content()
+            drawn.append(item)
+    return write(mine.title, drawn, sharing.address())
+
+
+def _open(item: Item) -> None:
+    _hear(report_of(visits.current()))
+    state = state_of(item.stem)
+    state.replace(item.values)
+    state.pinned = item.pinned
+    st.switch_page(pages()[item.stem])
+
+
+def _card(mine: Report, place: int, item: Item) -> None:
     picture, words = st.container(border=True).columns([3, 2], gap="medium")
-    item.caption = words.text_area("Caption", item.caption, key=key)
+    words.text_area("Caption", item.caption, key=item.key, on_change=_edited, args=(mine,))
     try:
         content = item.content()
     except InputError as error:
-        is_drawn = False
         picture.error(literal(error))
     else:
-        is_drawn = True
         words.caption(literal(content.details))
         if content.table is None:
             picture.image(content.svg.decode(), alt=content.alt)
@@ -58,10 +90,8 @@ def _card(mine: Report, item: Item) -> bool:
     with words.container(horizontal=True, gap="small"):
         for label, by in (("Up", -1), ("Down", 1)):
             is_at_end = not 0 <= place + by < len(mine.items)
-            st.button(label, key=f"{key}-{label}", on_click=mine.move, args=(item, by), disabled=is_at_end)
-        st.button("Remove", key=f"{key}-remove", on_click=mine.remove, args=(item,))
-        if st.button("Open", key=f"{key}-open"):
-            state_of(item.stem).replace(item.values)
-            state_of(item.stem).pinned = item.pinned
-            st.switch_page(pages()[item.stem])
-    return is_drawn
+            st.button(
+                label, key=f"{item.key}-{label}", on_click=mine.move, args=(item, by), disabled=is_at_end
+            )
+        st.button("Remove", key=f"{item.key}-remove", on_click=mine.remove, args=(item,))
+        st.button("Open", key=f"{item.key}-open", on_click=_open, args=(item,))

@@ -1,24 +1,62 @@
-"""The app, with the routes that serve its scripts, pictures and previews. Nothing comes from another host."""
+"""The routes for the app's scripts, pictures, previews and files. Nothing comes from another host."""
 
+import asyncio
 import os
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import metadata
+from mimetypes import guess_type
 from pathlib import Path
 from typing import Any
 
 from anyio import from_thread, to_thread
+from starlette import status
 from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit import net_util
+from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
 
 from bioviz.core.limits import FILE_BYTES
+from bioviz.ui import renderer, visits, warm_up
 from bioviz.ui.catalog import late_import
 
+LONGEST_PREVIEW_REQUEST = 16_000  # characters
+PREVIEWS_A_SECOND = 120  # on one socket; no screen shows more
 _HERE = Path(__file__).parent
+_PRIVATE = {"Cache-Control": "no-store"}
+
+
+def prepared() -> dict[str, Any]:
+    """Sets the process up, and gives the rest of `st.App`'s arguments."""
+    # Starlette would write an upload of over 1 MB to a temporary file.
+    MultiPartParser.spool_max_size = FILE_BYTES.most
+    # Streamlit would ask other hosts for this machine's addresses, to print them and to check origins.
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)
+    routes = [
+        Route("/bioviz/vega.js", _vega),
+        WebSocketRoute("/bioviz/previews", _previews),
+        Route("/bioviz/kept", _kept),
+        Route("/bioviz/hello", _hello),
+        Route("/bioviz/goodbye", _goodbye, methods=["POST"]),
+        Route("/bioviz/files/{address}", _file),
+        Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
+        Mount("/bioviz", _Scripts(directory=_HERE / "web")),
+    ]
+    return {"routes": routes, "lifespan": _lifespan}
+
+
+@asynccontextmanager
+async def _lifespan(_: object) -> AsyncIterator[None]:
+    sweeper = asyncio.create_task(visits.sweep_forever())
+    with warm_up.in_background():
+        yield
+    sweeper.cancel()
 
 
 @cache
@@ -27,9 +65,7 @@ def vega_bundle() -> str:
     kept = _HERE / "__pycache__" / f"vega-{metadata.version('vl-convert-python')}.js"
     if kept.exists():
         return kept.read_text("utf-8")
-    import vl_convert
-
-    bundle = vl_convert.javascript_bundle("window.biovizVega = vegaEmbed")
+    bundle = renderer.call("javascript_bundle", "window.biovizVega = vegaEmbed")
     with suppress(OSError):
         kept.parent.mkdir(exist_ok=True)
         draft = kept.with_suffix(f".{os.getpid()}")
@@ -47,10 +83,49 @@ async def _previews(socket: WebSocket) -> None:
         preview = late_import("bioviz.ui.preview")
         return preview.answer(request, lambda early: from_thread.run(socket.send_text, early))
 
+    if not _is_origin_allowed(socket.headers.get("origin"), socket.headers.get("host")):
+        await socket.close(status.WS_1008_POLICY_VIOLATION)
+        return
     await socket.accept()
     with suppress(WebSocketDisconnect):
-        async for request in socket.iter_text():
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            request = message.get("text")
+            if request is None or len(request) > LONGEST_PREVIEW_REQUEST:
+                await socket.close(status.WS_1008_POLICY_VIOLATION, "Not a request for a preview.")
+                return
             await socket.send_text(await to_thread.run_sync(answer, request))
+            await asyncio.sleep(1 / PREVIEWS_A_SECOND)
+
+
+def _visit_of(request: Request) -> visits.Visit | None:
+    """The token comes in a header, which no other site can set and no access log shows."""
+    return visits.by_token.get(request.headers.get("Bioviz-Token", ""))
+
+
+def _kept(request: Request) -> Response:
+    visit, known = _visit_of(request), request.headers.get("Bioviz-Pieces", "").split()
+    has_begun = visit and (visit.lessons or visit.report)
+    kept = late_import("bioviz.ui.keeping").snapshot(visit, known) if has_begun else {}
+    return JSONResponse(kept, headers=_PRIVATE)
+
+
+async def _hello(request: Request) -> Response:
+    return JSONResponse({"isOver": not _visit_of(request)}, headers=_PRIVATE)
+
+
+async def _goodbye(request: Request) -> Response:
+    if visit := _visit_of(request):
+        visit.has_left = True
+    return Response(status_code=status.HTTP_204_NO_CONTENT)
+
+
+async def _file(request: Request) -> Response:
+    for visit in list(visits.by_token.values()):
+        if file := visit.files.get(request.path_params["address"]):
+            headers = _PRIVATE | {"Content-Disposition": f'attachment; filename="{file.name}"'}
+            kind = guess_type(file.name)[0] or "application/octet-stream"
+            return Response(file.content, media_type=kind, headers=headers)
+    return Response("This download has expired. Click its button again.", status.HTTP_404_NOT_FOUND)
 
 
 class _Scripts(StaticFiles):
@@ -60,14 +135,3 @@ class _Scripts(StaticFiles):
         response = super().file_response(*args, **kwargs)
         response.headers["Cache-Control"] = "no-cache"
         return response
-
-
-def routes() -> list[BaseRoute]:
-    # Starlette would write an upload of over 1 MB to a temporary file.
-    MultiPartParser.spool_max_size = FILE_BYTES.most
-    return [
-        Route("/bioviz/vega.js", _vega),
-        WebSocketRoute("/bioviz/previews", _previews),
-        Mount("/bioviz/gallery", StaticFiles(directory=_HERE / "gallery")),
-        Mount("/bioviz", _Scripts(directory=_HERE / "web")),
-    ]

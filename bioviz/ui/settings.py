@@ -1,7 +1,7 @@
 """A lesson's settings as its code sees them, and stages: work that reruns only when a setting it read changes."""
 
 import functools
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from contextlib import contextmanager
 from time import thread_time
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
@@ -98,10 +98,17 @@ def stage(
         keys, beneath = tuple(sorted(read)), set(settings._used[first:])
         ways[settings.lesson, keys] = None
         settings._used.append(entry(keys))
-        _results.put(entry(keys), result, beneath, set(settings._used), thread_time() - start < _QUICK)
+        personal = settings.lesson.personal({key: settings._values[key] for key in keys})
+        is_quick = thread_time() - start < _QUICK
+        _results.put(entry(keys), result, beneath, set(settings._used), is_quick, personal)
         return _outcome(result)
 
     return remembered
+
+
+def forget_all_but(held: Set[Hashable]) -> None:
+    """Drop every result that came from a visitor's own input, unless that is among these."""
+    _results.forget_all_but(held)
 
 
 def _outcome(result: Any) -> Any:

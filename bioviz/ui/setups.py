@@ -2,11 +2,12 @@
 
 import base64
 import gzip
+import io
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from bioviz.core import limits
+from bioviz.core import limits, progress
 from bioviz.core.errors import InputError
 from bioviz.inputs.source import read_bytes, read_text
 from bioviz.ui import codec
@@ -17,7 +18,10 @@ from bioviz.ui.sources import Upload
 from bioviz.ui.view import View
 
 _FORMAT = "bioviz setup"
-_MOST_ENTRIES = 5000  # reports that were merged can pass the page's limit
+_BLOCK = 4_000_000  # bytes
+FILE_SIZE = limits.Limit(500_000_000, "bytes", "a saved setup")  # as for any upload
+# Reports that were merged can pass the page's limit.
+_ENTRIES = limits.Limit(5000, "entries", "a saved setup", "Remove some items from the report.")
 
 
 @dataclass
@@ -30,6 +34,23 @@ class Setup:
 
 
 def write(setup: Setup) -> str:
+    """Refuses a setup that could not be opened again."""
+    saved, files = outline(setup)
+    _ENTRIES.check(max(len(setup.views), len(setup.items)))
+    largest = max(files.values(), key=lambda file: len(file.content), default=None)
+    remedy = f"Replace {largest.name if largest else 'the longest text'} with a part of it, and save again."
+    replace(limits.SETUP_BYTES, remedy=remedy).check(sum(len(file.content) for file in files.values()))
+    limit, size, saved["files"] = replace(FILE_SIZE, remedy=remedy), 0, {}
+    for name, file in files.items():
+        saved["files"][name] = {"name": file.name, "gzip_base64": (content := packed(file))}
+        limit.check(size := size + len(content))
+    text = json.dumps(saved, indent=1, ensure_ascii=False)
+    limit.check(len(text.encode()))
+    return text
+
+
+def outline(setup: Setup) -> tuple[dict[str, Any], dict[str, Upload]]:
+    """All of a setup but its uploads, and those by the names that it gives them."""
     files: dict[str, Upload] = {}
 
     def written(view: View) -> dict[str, Any]:
@@ -42,14 +63,21 @@ def write(setup: Setup) -> str:
 
     lessons = [written(view) for view in setup.views]
     items = [written(item.view) | {"table": item.sheet, "caption": item.caption} for item in setup.items]
-    stored = {name: {"name": file.name, "gzip_base64": _packed(file.content)} for name, file in files.items()}
     head = {"format": _FORMAT, "version": codec.VERSION, "page": setup.page}
-    body = {"lessons": lessons, "report": {"title": setup.title, "items": items}, "files": stored}
-    return json.dumps(head | body, indent=1, ensure_ascii=False)
+    return head | {"lessons": lessons, "report": {"title": setup.title, "items": items}}, files
 
 
-def _packed(content: bytes) -> str:
-    return base64.b64encode(gzip.compress(content, compresslevel=1, mtime=0)).decode()
+def packed(file: Upload) -> str:
+    archive = io.BytesIO()
+    with gzip.GzipFile(fileobj=archive, mode="wb", compresslevel=1, mtime=0) as packer:
+        for start in range(0, len(file.content), _BLOCK):
+            progress.report("Packing the uploads", start, len(file.content))
+            packer.write(file.content[start : start + _BLOCK])
+    return base64.b64encode(archive.getvalue()).decode()
+
+
+def unpacked(name: str, content: str) -> Upload:
+    return Upload(_text(name), read_bytes(base64.b64decode(content, validate=True)))
 
 
 def read(content: bytes) -> Setup:
@@ -66,20 +94,22 @@ def read(content: bytes) -> Setup:
             f"This bioviz reads setups of version {codec.VERSION}, and this file is not. Update bioviz."
         )
     try:
-        return _setup(saved)
+        return from_outline(saved, _files(saved["files"]))
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"This setup is damaged, so nothing was changed ({str(error)[:80]!a}).") from None
 
 
-def _setup(saved: dict[str, Any]) -> Setup:
+def _files(saved: dict[str, Any]) -> dict[str, Upload]:
     files: dict[str, Upload] = {}
-    for name, file in saved["files"].items():
-        files[name] = Upload(
-            _text(file["name"]), read_bytes(base64.b64decode(file["gzip_base64"], validate=True))
-        )
+    for name, file in saved.items():
+        files[name] = unpacked(file["name"], file["gzip_base64"])
         limits.SETUP_BYTES.check(sum(len(file.content) for file in files.values()))
+    return files
+
+
+def from_outline(saved: dict[str, Any], files: dict[str, Upload]) -> Setup:
     problems: list[str] = []
 
     def values(stem: str, fields: dict[str, Any]) -> Values:
@@ -99,8 +129,7 @@ def _setup(saved: dict[str, Any]) -> Setup:
         return Item(shown.stem, shown.values, shown.pinned, _text(entry["table"]), _text(entry["caption"]))
 
     report = saved["report"]
-    if len(report["items"]) > _MOST_ENTRIES or len(saved["lessons"]) > _MOST_ENTRIES:
-        raise ValueError(f"it has more than {_MOST_ENTRIES} entries")
+    _ENTRIES.check(max(len(report["items"]), len(saved["lessons"])))
     views, items = [*map(view, saved["lessons"])], [*map(item, report["items"])]
     return Setup(_text(saved["page"]), views, _text(report["title"]), items, problems)
 

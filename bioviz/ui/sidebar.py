@@ -1,6 +1,5 @@
 """The example picker and the controls that matter on the open tab."""
 
-from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
@@ -19,36 +18,36 @@ from bioviz.ui.view import View
 
 def show(state: LessonState, view: View) -> dict[str, Any]:
     """Returns, by key, a place for a message beside each typed input."""
-    lesson, settings, beside = view.lesson, view.settings, {}
-    controls = _controls(view)
-    with st.sidebar:
-        widgets.draw(lesson.by_key["example"], state, settings)
-        if view.is_as_given:
-            st.caption(literal(lesson.every_example[settings.example].note))
-        for control in (control for control in controls if not control.more):
-            if isinstance(control, Data | Text):
-                beside[control.key] = st.container()
-            with beside.get(control.key, nullcontext()):
+    lesson, settings, shown = view.lesson, view.settings, _controls(view)
+
+    def draw(more: bool) -> dict[str, Any]:
+        places = widgets.places(c for c in _every_control(view) if c.more == more)
+        for control in (control for control in shown if control.more == more):
+            with places[control.box]:
                 widgets.draw(control, state, settings)
+        return {c.key: places[c.box] for c in shown if c.more == more and isinstance(c, Data | Text)}
+
+    with st.sidebar:
+        with st.container():
+            widgets.draw(lesson.by_key["example"], state, settings)
+            if view.is_as_given:
+                st.caption(literal(lesson.every_example[settings.example].note))
+        beside = draw(more=False)
         for action in lesson.actions:
-            if _applies(action, view) and st.button(action.label, width="stretch"):
-                _act(action, state, view)
+            with st.container():
+                if _applies(action, view):
+                    widgets.button(action.label, state, setattr, state, "action", action, width="stretch")
         more = st.expander("More settings", key="more", on_change="rerun")
         if more.open:
             with more:
-                for control in (control for control in controls if control.more):
-                    widgets.draw(control, state, settings)
+                draw(more=True)
                 start = lesson.values(example=settings.example)
-                st.button(
-                    "Reset this example", on_click=state.replace, args=(start,), icon=":material/restart_alt:"
+                widgets.button(
+                    "Reset this example", state, state.replace, start, icon=":material/restart_alt:"
                 )
         if state.replaced:
-            st.button(
-                "Bring back what I entered",
-                on_click=state.bring_back,
-                type="tertiary",
-                icon=":material/undo:",
-            )
+            label = "Bring back what I entered"
+            widgets.button(label, state, state.bring_back, type="tertiary", icon=":material/undo:")
     return beside
 
 
@@ -59,8 +58,12 @@ def outline(view: View) -> object:
     return [(c.key, widgets.shape(c, view.settings)) for c in shown], actions, view.is_as_given
 
 
+def _every_control(view: View) -> list[Control]:
+    return [*view.lesson.controls, view.lesson.by_key["decimals"]]
+
+
 def _controls(view: View) -> list[Control]:
-    every = (*view.lesson.controls, view.lesson.by_key["decimals"])
+    every = _every_control(view)
     return [c for c in every if _applies(c, view) and not (isinstance(c, Data) and _is_elsewhere(c, view))]
 
 
@@ -76,15 +79,19 @@ def _is_elsewhere(control: Data, view: View) -> bool:
     return view.values["tab"] == "data" or isinstance(source, Builtin) or (control.optional and source == "")
 
 
-def _act(action: Action, state: LessonState, view: View) -> None:
+def act(state: LessonState) -> None:
+    """Do the action that was clicked, if any. It can take long, which a callback could not show."""
+    action, state.action = state.action, None
+    if not action:
+        return
     try:
-        changes = action.values(view.settings)
+        changes = action.values(state.view.settings)
     except InputError as error:
-        st.error(literal(error))
+        state.problems = [f"{action.label}: {error}"]
         return
     if not action.lesson:
-        state.replace(state.values | dict(changes))
-        st.rerun()
+        state.replace(load(state.stem).changed(state.values, changes))
+        return
     target = load(action.lesson)
     state_of(action.lesson).replace(target.values(**{"example": OWN, "tab": target.tabs[0].key, **changes}))
     st.switch_page(pages()[action.lesson])

@@ -51,6 +51,12 @@ class Data(Control):
     # The small file to download, and where "Your own data" starts. By default, the default text.
     sample: str = ""
     optional: bool = False
+    # Another input that this one stands in for, by `when`. They share a box, which keeps its text as they swap.
+    instead_of: str = ""
+
+    @property
+    def box(self) -> str:
+        return self.instead_of or self.key
 
     def sample_text(self) -> str:
         return self.sample or (self.default if isinstance(self.default, str) else "")

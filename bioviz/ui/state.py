@@ -1,34 +1,48 @@
 """What one visitor has set, lesson by lesson. Widgets forget their values on leaving a page, so we keep them."""
 
-import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from weakref import WeakValueDictionary
-
-import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.ui import codec
+from bioviz.ui import codec, visits
 from bioviz.ui.catalog import load
-from bioviz.ui.controls import Text
-from bioviz.ui.lesson import KIT_TABS
-from bioviz.ui.report import Item
+from bioviz.ui.lesson import KIT_TABS, Action
+from bioviz.ui.report import Report
 from bioviz.ui.settings import Settings, Values
 from bioviz.ui.sources import Data, Upload
 from bioviz.ui.view import View
 
+PAGE_WIDE = ("example", "tab", "practice")  # the settings that change more than the figure
 _UNDO_DEPTH, _UNDO_BYTES = 10, 100_000_000
+
+
+@dataclass(frozen=True)
+class Track:
+    """A slider's values, by their positions in the browser: the places of its stops, or else the values."""
+
+    low: float
+    high: float
+    stops: tuple[float, ...] = ()
+
+    def value_at(self, position: float) -> float:
+        if self.stops:
+            return self.stops[int(position)]
+        return type(self.low)(max(self.low, min(self.high, position)))
+
+    def position_of(self, value: float) -> float:
+        return self.stops.index(value) if self.stops else value
 
 
 @dataclass
 class Handle:
-    """A slider on the page."""
+    """A control's widget."""
 
     key: str
     widget: str
-    value: float  # the last that Python heard from it
-    value_at: Callable[[float], float]  # a position in the browser
+    value: Any  # what it shows, as far as Python has heard
+    shape: object = None  # what it offers
+    convert: Callable[[Any], Any] = lambda value: value  # from what it shows to the setting
 
 
 @dataclass
@@ -38,31 +52,35 @@ class LessonState:
     pinned: Values | None = None
     others: dict[str, Values] = field(default_factory=dict)  # the examples not on screen, as they were left
     replaced: list[Values] = field(default_factory=list)  # entered data that was set aside, to bring back
-    problems: list[str] = field(default_factory=list)  # with the link or the setup that was opened
-    # Rises when Python sets values, so that widgets and the player take them over. Otherwise they lead.
-    epoch: int = 0
-    step_epoch: int = 0
+    problems: list[str] = field(default_factory=list)  # with the link, the setup or the action
+    step_epoch: int = 0  # rises when Python sets the step, so that the player takes it over
+    action: Action | None = None  # clicked, and still to be done
     fault: InputError | None = None  # what stands in the figure's place
-    outline: object = None  # what surrounds the figure, once a whole page with one has been drawn
+    outline: object = None  # what surrounds the figure, while only the figure needs drawing again
     handles: dict[str, Handle] = field(default_factory=dict)
-    token: str = field(default_factory=secrets.token_hex)  # lets this visitor's browser ask for previews
 
     @property
     def view(self) -> View:
         return View(self.stem, dict(self.values), self.pinned)
 
+    def sliders(self) -> list[tuple[Handle, Track]]:
+        return [(h, h.shape) for h in list(self.handles.values()) if isinstance(h.shape, Track)]
+
+    def positions(self) -> dict[str, float]:
+        return {handle.widget: track.position_of(handle.value) for handle, track in self.sliders()}
+
     def change(self, key: str, value: Any) -> None:
         """The user set one control."""
         lesson = load(self.stem)
         self.problems = []
+        if key in PAGE_WIDE:
+            self.outline = None
         if key == "example":
             self.others[self.values["example"]] = self.values
             self._show(self.others.pop(value, lesson.values(example=value)))
             return
-        stale = self._outdated_by(key, value)
-        self.values = (
-            self.values | {key: value} | {pointer: lesson.by_key[pointer].default for pointer in stale}
-        )
+        stale = {pointer: lesson.by_key[pointer].default for pointer in self._outdated_by(key, value)}
+        self.values = lesson.changed(self.values, {key: value} | stale)
         self.step_epoch += bool(stale)
 
     def _outdated_by(self, key: str, value: Any) -> tuple[str, ...]:
@@ -89,36 +107,37 @@ class LessonState:
 
     def revise(self, changes: Mapping[str, Any]) -> None:
         """A button changed some settings for the user."""
-        self._show(self.values | dict(changes))
+        self._show(load(self.stem).changed(self.values, changes))
 
     def replace(self, values: Values) -> None:
         """Set everything at once. What the user had entered there can be brought back."""
         self.others[self.values["example"]] = self.values
         old = self.others.pop(values["example"], None)
-        if old and self._holds_entries(old, values):
+        if old and load(self.stem).entries(old).items() - values.items():
             self.replaced = [*self.replaced[-_UNDO_DEPTH + 1 :], old]
             while len(self.replaced) > 1 and sum(map(uploaded_bytes, self.replaced)) > _UNDO_BYTES:
                 del self.replaced[0]
         self._show(values)
 
     def bring_back(self) -> None:
-        self.replace(self.replaced.pop())
+        if self.replaced:
+            self.replace(self.replaced.pop())
 
-    def worth_saving(self) -> list[View]:
-        """The examples into which the user entered something, and last the one on screen."""
-        lesson = load(self.stem)
-        entered = [v for key, v in self.others.items() if self._holds_entries(v, lesson.values(example=key))]
-        return [*(View(self.stem, values) for values in entered), self.view]
+    def start_afresh(self) -> None:
+        self.pinned, self.others, self.replaced = None, {}, []
+        self._show(load(self.stem).values())
 
-    def _holds_entries(self, old: Values, new: Values) -> bool:
-        lesson = load(self.stem)
-        given = lesson.values(example=old["example"])
-        entered = [c.key for c in lesson.controls if isinstance(c, Data | Text)]
-        return any(old[key] not in (given[key], new[key]) for key in entered)
+    def worth_saving(self, with_replaced: bool = False) -> list[View]:
+        """The examples that the user changed, and last the one on screen. Opened in turn, they give this state."""
+        lesson, replaced = load(self.stem), list(self.replaced) if with_replaced else []
+        undone = {values["example"] for values in replaced}
+        changed = [
+            v for key, v in list(self.others.items()) if key in undone or v != lesson.values(example=key)
+        ]
+        return [*(View(self.stem, values) for values in (*replaced, *changed)), self.view]
 
     def _show(self, values: Values) -> None:
-        self.values, self.problems, self.handles = values, [], {}
-        self.epoch += 1
+        self.values, self.problems, self.outline = values, [], None
         self.step_epoch += 1
 
 
@@ -126,37 +145,16 @@ def uploaded_bytes(values: Values) -> int:
     return sum(len(value.content) for value in values.values() if isinstance(value, Upload))
 
 
-@dataclass
-class Report:
-    title: str = "Report"
-    items: list[Item] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    epoch: int = 0
-
-    def move(self, item: Item, by: int) -> None:
-        place = self.items.index(item)
-        self.items.insert(max(place + by, 0), self.items.pop(place))
-
-    def remove(self, item: Item) -> None:
-        self.items = [other for other in self.items if other is not item]
+def report_of(visit: visits.Visit) -> Report:
+    visit.report = visit.report or Report()
+    return visit.report
 
 
-def report() -> Report:
-    return st.session_state.setdefault("my_report", Report())
-
-
-def lessons() -> dict[str, LessonState]:
-    return st.session_state.setdefault("lessons", {})
-
-
-by_token: WeakValueDictionary[str, LessonState] = WeakValueDictionary()
-
-
-def state_of(stem: str) -> LessonState:
-    if stem not in lessons():
-        state = LessonState(stem, load(stem).values())
-        lessons()[stem] = by_token[state.token] = state
-    return lessons()[stem]
+def state_of(stem: str, visit: visits.Visit | None = None) -> LessonState:
+    lessons = (visit or visits.current()).lessons
+    if stem not in lessons:
+        lessons[stem] = LessonState(stem, load(stem).values())
+    return lessons[stem]
 
 
 def open_link(stem: str, fields: Mapping[str, str]) -> None:

@@ -4,33 +4,35 @@ from functools import partial
 
 import streamlit as st
 
-from bioviz.ui import messenger, practice, sharing
+from bioviz.ui import downloads, practice, sharing, visits, widgets
 from bioviz.ui.markup import literal, slug
+from bioviz.ui.renderer import FORMATS
 from bioviz.ui.report import MOST_ITEMS, Item
-from bioviz.ui.state import LessonState, report
+from bioviz.ui.state import LessonState, report_of
 from bioviz.ui.view import View
-from bioviz.ui.widgets import binding
-from bioviz.views.kit.chart import FORMATS
 from bioviz.views.kit.tables import csv_file, latex_table
 
 
 def show(state: LessonState, view: View, drawn: bool) -> None:
     def pin() -> None:
-        messenger.hear(state)
         state.pinned = None if state.pinned else state.values
 
     is_practising = bool(view.values.get("practice"))
     if view.lesson.practice:
-        switch = binding(state, "practice", is_practising, lambda on: practice.fresh_number() if on else 0)
+        switch = widgets.binding(state, "practice", is_practising, convert=_problem_number)
         st.toggle("Practice", is_practising, **switch)
     if not is_practising:
         label = "Unpin" if state.pinned else "Pin to compare"
-        st.button(label, key="pin", on_click=pin, type="tertiary", disabled=not drawn and not state.pinned)
+        widgets.button(label, state, pin, key="pin", type="tertiary", disabled=not drawn and not state.pinned)
         export = st.popover("Export", key="export", on_change="rerun", type="tertiary", disabled=not drawn)
         if export.open and drawn:
             with export:
                 _export(view)
-    sharing.menu(view.stem, view)
+    sharing.menu(view)
+
+
+def _problem_number(is_practising: bool) -> int:
+    return practice.fresh_number() if is_practising else 0
 
 
 def has_open_menu() -> bool:
@@ -42,9 +44,9 @@ def _export(view: View) -> None:
     st.markdown("**Figure**")
     with_caption = st.toggle("Settings in a caption", True, key="with_caption", persist_state="session")
     with st.container(horizontal=True, gap="small"):
-        for extension, mime in FORMATS.items():
+        for extension in FORMATS:
             image = partial(view.image, extension, with_caption)
-            st.download_button(extension.upper(), image, f"{name}.{extension}", mime, on_click="ignore")
+            downloads.button(extension.upper(), image, f"{name}.{extension}")
         _add_to_report(view, "")
     for title in view.sheets:
         st.markdown(f"**Table: {literal(title)}**")
@@ -54,14 +56,14 @@ def _export(view: View) -> None:
                     partial(table_file, view, title, extension),
                     f"{view.stem}_{slug(title)}.{extension}",
                 )
-                st.download_button(label, table, file, key=f"{label}-{title}", on_click="ignore")
+                downloads.button(label, table, file, f"{label}-{title}")
             _add_to_report(view, title)
     for file, write in view.figure.files.items():
-        st.download_button(literal(file), write, file, on_click="ignore", icon=":material/download:")
+        downloads.button(literal(file), write, file, icon=":material/download:")
 
 
 def _add_to_report(view: View, sheet: str) -> None:
-    items = report().items
+    items = report_of(visits.current()).items
     is_added = any((item.view, item.sheet) == (view, sheet) for item in items)
     item = Item(view.stem, view.values, view.pinned, sheet, caption=sheet or view.figure.summary)
     label = (

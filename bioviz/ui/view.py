@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from urllib.parse import parse_qsl
 
 from propcache import cached_property
 
@@ -11,10 +12,11 @@ from bioviz.inputs.notes import made_unique
 from bioviz.ui import codec
 from bioviz.ui.catalog import CATALOG, load
 from bioviz.ui.lesson import Lesson, drawn, holds
+from bioviz.ui.renderer import image_file
 from bioviz.ui.settings import Settings, Values, stage
 from bioviz.ui.sources import Builtin, notes_on
 from bioviz.views.kit import Figure, Sheet, number, shorten
-from bioviz.views.kit.chart import image_file, still_spec
+from bioviz.views.kit.chart import still_spec
 from bioviz.views.kit.compare import side_by_side
 from bioviz.views.kit.payload import pack
 
@@ -156,6 +158,9 @@ class View:
     def link(self) -> tuple[str, list[str]]:
         query, left_out = codec.link(self.lesson, self.values)
         return query, left_out + (["the pinned result"] if self.pinned else [])
+
+    def has_link(self, fields: codec.Fields) -> bool:
+        return fields == dict(parse_qsl(self.link()[0], keep_blank_values=True))
 
 
 @stage

@@ -4,25 +4,33 @@ It runs as a process of its own at low priority, because compiling would hold th
 """
 
 import os
+import signal
 import subprocess
 import sys
+import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _HEAD_START = 1.5  # seconds for the home page, which a busy neighbour slows even at low priority
 
 
-@asynccontextmanager
-async def in_background(_: object) -> AsyncIterator[None]:
-    """A lifespan for `st.App`. BIOVIZ_WARM_UP=0 turns it off."""
+@contextmanager
+def in_background() -> Iterator[None]:
+    """BIOVIZ_WARM_UP=0 turns it off."""
     wanted = os.environ.get("BIOVIZ_WARM_UP") != "0"
-    process = subprocess.Popen([sys.executable, "-m", __name__]) if wanted else None
+    process = subprocess.Popen([sys.executable, "-m", __name__], stdin=subprocess.PIPE) if wanted else None
     try:
         yield
     finally:
         if process:
             process.kill()
+
+
+def _end_with_server() -> None:
+    """However the server ends, that closes this process's input."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
 
 
 def main() -> None:
@@ -44,4 +52,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_server, daemon=True).start()
     main()

@@ -1,21 +1,33 @@
 """Each kind of control as a Streamlit widget."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
+from itertools import count
 from typing import Any
 
 import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.ui import messenger
+from bioviz.ui import messenger, visits
+from bioviz.ui.catalog import load
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Stops, Text, Toggle
 from bioviz.ui.markup import literal
 from bioviz.ui.settings import Settings
 from bioviz.ui.sources import Data, Source, Upload
-from bioviz.ui.state import Handle, LessonState
+from bioviz.ui.state import Handle, LessonState, Track
 
 LONGEST_EDITABLE = 200_000  # characters; a browser's text box crawls past this
 _RADIO_LETTERS = 36
+_serial = count()
+
+
+def places(controls: Iterable[Control]) -> dict[str, Any]:
+    """A container for each control, shown or not, by its box.
+
+    Streamlit knows an element by its position, so one that came or went would take the focus from those below it.
+    """
+    return {box: st.container() for box in dict.fromkeys(control.box for control in controls)}
 
 
 def draw(control: Control, state: LessonState, settings: Settings) -> None:
@@ -38,24 +50,25 @@ def shape(control: Control, settings: Settings) -> object:
 
 
 def binding(
-    state: LessonState, key: str, shape: object = "", convert: Callable[[Any], Any] = lambda v: v
-) -> Any:
-    """A widget's key and callback."""
-    widget = _widget_key(state, key, shape)
+    state: LessonState,
+    key: str,
+    value: Any,
+    shape: object = None,
+    convert: Callable[[Any], Any] = lambda v: v,
+) -> dict[str, Any]:
+    """A widget's key and callback. It keeps its key, and so the focus, until Python changes its value or shape."""
+    box = load(state.stem).by_key[key].box
+    visits.stop_if_overtaken()  # or the values of an old run would replace the widget that is being moved
+    old = state.handles.get(box)
+    widget = old.widget if old and (old.value, old.shape) == (value, shape) else f"{box}-{next(_serial)}"
+    state.handles[box] = Handle(key, widget, value, shape, convert)
+    return {"key": widget, "on_change": partial(messenger.rerun_figure, state)}
 
-    def changed() -> None:
-        if widget in st.session_state:
-            messenger.hear(state)
-            state.change(key, convert(st.session_state[widget]))
-            if key not in ("example", "tab", "practice"):
-                messenger.rerun_figure(state)
 
-    return {"key": widget, "on_change": changed}
-
-
-def _widget_key(state: LessonState, key: str, shape: object) -> str:
-    """A new epoch or `shape` makes a new widget, which starts from our value."""
-    return f"{state.stem}-{key}-{state.epoch}-{hash(str(shape)) % 10**8}"
+def button(
+    label: str, state: LessonState, act: Callable[..., object], *arguments: Any, **options: Any
+) -> None:
+    st.button(label, on_click=messenger.after_edits(state, act), args=arguments, **options)
 
 
 def _draw(control: Control, state: LessonState, settings: Settings) -> None:
@@ -63,36 +76,28 @@ def _draw(control: Control, state: LessonState, settings: Settings) -> None:
     if isinstance(control, Data):
         return source_box(control, state)
     value = settings[key]
+    bind = partial(binding, state, key)
     match control:
         case Slider():
-            low, high = control.bounds(settings)
-            widget = _widget_key(state, key, (low, high))
-            value = st.slider(label, **_range(control, settings), key=widget, on_change="ignore")
-            state.handles[key] = Handle(key, widget, value, lambda at: type(low)(max(low, min(high, at))))
+            st.slider(label, **_range(control, settings), **bind(value, Track(*control.bounds(settings))))
         case Number():
-            st.number_input(
-                label, **_range(control, settings), **binding(state, key, shape(control, settings))
-            )
+            st.number_input(label, **_range(control, settings), **bind(value, control.bounds(settings)))
         case Stops():
             stops = control.stops(value, settings)
-            widget = _widget_key(state, key, stops)
             padded = stops if len(stops) > 1 else [*stops, stops[0] + 1]
-            value = st.select_slider(label, padded, value, lambda stop: f"{stop:,.6g}", widget, tip, "ignore",
-                                     disabled=len(stops) < 2)  # fmt: skip
-            state.handles[key] = Handle(key, widget, value, lambda at: stops[int(at)])
+            st.select_slider(label, padded, value, lambda stop: f"{stop:,.6g}", help=tip, disabled=len(stops) < 2,
+                             **bind(value, Track(stops[0], stops[-1], tuple(stops))))  # fmt: skip
         case Toggle():
-            st.toggle(label, value, help=tip, **binding(state, key))
+            st.toggle(label, value, help=tip, **bind(value))
         case Text(lines=1):
-            st.text_input(label, value, help=tip, placeholder=control.placeholder, **binding(state, key))
+            st.text_input(label, value, help=tip, placeholder=control.placeholder, **bind(value))
         case Text():
             height = _height(control.lines)
-            st.text_area(
-                label, value, height, help=tip, placeholder=control.placeholder, **binding(state, key)
-            )
+            st.text_area(label, value, height, help=tip, placeholder=control.placeholder, **bind(value))
         case Choice():
             labels = dict(control.labels(settings))
             index = list(labels).index(value) if labels else None
-            bound = binding(state, key, labels)
+            bound = bind(value if labels else None, labels)
             if (
                 not callable(control.options)
                 and len("".join(labels.values())) + 5 * len(labels) <= _RADIO_LETTERS
@@ -105,7 +110,7 @@ def _draw(control: Control, state: LessonState, settings: Settings) -> None:
         case Multi():
             labels = dict(control.labels(settings))
             st.multiselect(label, labels, list(value), labels.__getitem__, help=tip,
-                           placeholder=control.placeholder, **binding(state, key, labels, tuple))  # fmt: skip
+                           placeholder=control.placeholder, **bind(list(value), labels, tuple))  # fmt: skip
     return None
 
 
@@ -130,7 +135,7 @@ def source_box(control: Data, state: LessonState, most_lines: int = 7) -> None:
     if isinstance(source, str) and len(source) <= LONGEST_EDITABLE:
         lines = sum(len(line) // 30 + 1 for line in source.splitlines())
         st.text_area(control.label, source, _height(min(lines, most_lines)), help=control.help,
-                     **binding(state, control.key))  # fmt: skip
+                     **binding(state, control.key, source))  # fmt: skip
     else:
         name = f"{len(source):,} pasted characters" if isinstance(source, str) else source.name
         st.caption(

@@ -7,8 +7,9 @@ from bioviz.core import progress
 from bioviz.ui import printing
 from bioviz.ui.catalog import CATALOG
 from bioviz.ui.problems import Problem
+from bioviz.ui.renderer import image_file
 from bioviz.views.kit import Figure
-from bioviz.views.kit.chart import image_file, still_spec
+from bioviz.views.kit.chart import still_spec
 
 LARGEST_CLASS = 200
 

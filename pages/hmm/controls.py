@@ -76,6 +76,7 @@ CONTROLS = [
         "text",
         tabs=WITH_SEQUENCE,
         when=lambda s: not is_biological(s),
+        instead_of="sequence",
         help="Single characters in a row, or longer names with spaces between them.",
     ),
     Data("transition", "Transitions", TRANSITION, "table", help=ROWS_HELP),

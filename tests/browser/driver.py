@@ -28,7 +28,7 @@ _BUSY = """() => {
     script: find("[data-testid=stApp]")?.dataset.testScriptState !== "notRunning",
     page: !find("h1, [data-testid=stException]"),
     reply: window.awaitsServer,
-    news: find(".st-key-messenger") && document.body.dataset.pending,
+    news: find(".bioviz") && document.body.dataset.pending,
     widgets: find("[data-testid=stSkeleton]"),
     figure: figure ? figure.dataset.settled !== "true" : find(".st-key-figure"),
     address: figure && location.search !== `?${figure.dataset.link}`,
@@ -191,6 +191,23 @@ class Visitor:
         box = self.page.get_by_role("textbox", name=label).first
         box.fill(text)
         box.blur()
+        return self.settle()
+
+    def press(self, target, milliseconds=400):
+        """A slow click where the target is now, with no second try if the page moves meanwhile."""
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        self.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=milliseconds)
+        return self
+
+    def retype(self, box, text):
+        """Click a box and type over its text key by key, slowly enough for a rerun to come in between."""
+        self.press(box, 80).page.keyboard.press("Control+a")
+        self.page.keyboard.type(text, delay=min(700 / len(text), 100))
+        return self
+
+    def reload(self):
+        self.page.reload()
         return self.settle()
 
     def nudge(self, index=0):

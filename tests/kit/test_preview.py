@@ -4,20 +4,20 @@ import pytest
 
 import bioviz as bv
 from bioviz.core import progress
-from bioviz.ui import preview
+from bioviz.ui import preview, visits
 from bioviz.ui.catalog import load
 from bioviz.ui.figure_area import figure_data, interim_data
 from bioviz.ui.sources import Upload
-from bioviz.ui.state import Handle, LessonState, by_token
+from bioviz.ui.state import Handle, LessonState, Track
 
-STOPS = [1, 7, 100]
+TOKEN = "a visitor's own"
 
 
 @pytest.fixture
-def state():
-    handle = Handle("iterations", "slider", 100, lambda at: STOPS[int(at)])
+def state(monkeypatch):
+    handle = Handle("iterations", "slider", 100, Track(1, 100, (1, 7, 100)))
     state = LessonState("em", load("em").values(), outline="drawn", handles={"iterations": handle})
-    by_token[state.token] = state
+    monkeypatch.setitem(visits.by_token, TOKEN, visits.Visit(page="em", lessons={"em": state}))
     return state
 
 
@@ -27,24 +27,24 @@ def ask(token, position=1, point=None, early=None):
 
 
 def test_a_preview_is_what_the_rerun_will_send_and_changes_nothing(state):
-    answer = ask(state.token)
+    answer = ask(TOKEN)
     assert (state.values, state.step_epoch) == (load("em").values(), 0)
     state.change("iterations", 7)
     assert answer == json.loads(json.dumps(figure_data(state, state.view)))
 
 
 def test_a_step_that_no_rerun_has_heard_of_is_kept(state):
-    answer = ask(state.token, 2, {"owner": state.owner, "step": "3", "select": "", "brush": ""})
+    answer = ask(TOKEN, 2, {"owner": state.owner, "step": "3", "select": "", "brush": ""})
     assert answer["frame"] == state.view.figure.frame(3) != state.view.frame
 
 
 def test_only_the_visitors_own_token_gets_a_figure(state):
-    assert ask(state.token) and ask("") == ask(state.token[::-1]) == {}
+    assert ask(TOKEN) and ask("") == ask(TOKEN[::-1]) == {}
 
 
 @pytest.mark.parametrize("position", [9, "x", None, [1], float("nan"), float("inf")])
 def test_a_position_that_the_slider_lacks_gets_no_figure(state, position):
-    assert ask(state.token, position) == {}
+    assert ask(TOKEN, position) == {}
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", "[" * 50_000], ids=len)
@@ -54,11 +54,11 @@ def test_a_broken_request_gets_no_figure(text):
 
 def test_errors_and_large_uploads_are_left_to_the_rerun(state):
     state.change("compatibility", "read A B\nr1 1 7")
-    assert ask(state.token) == {}
+    assert ask(TOKEN) == {}
     for rows, is_previewed in ((10, True), (300_000, False)):
         table = b"read\tA\tB\n" + b"".join(b"r%d\t1\t%d\n" % (row, row % 2) for row in range(rows))
         state.change("compatibility", Upload("reads.tsv", table))
-        assert bool(ask(state.token)) == is_previewed
+        assert bool(ask(TOKEN)) == is_previewed
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_slow_work_gives_one_glimpse_and_long_work_is_given_up_early(
     monkeypatch.setattr(preview, "monotonic", lambda: clock[0])
     monkeypatch.setattr(preview, "figure_data", work)
     monkeypatch.setattr(preview, "interim_data", lambda _, unfinished: {"figure": unfinished})
-    assert bool(ask(state.token, early=early.append)) == is_finished
+    assert bool(ask(TOKEN, early=early.append)) == is_finished
     assert [*map(json.loads, early)] == [{"figure": "unfinished", "glimpse": True}] * glimpses
     assert is_finished or clock[0] < 0.1
 
@@ -95,7 +95,7 @@ def test_a_task_that_begins_again_is_not_taken_for_one_that_is_stuck(state, monk
 
     monkeypatch.setattr(preview, "monotonic", lambda: clock[0])
     monkeypatch.setattr(preview, "figure_data", work)
-    assert bool(ask(state.token)) == is_finished
+    assert bool(ask(TOKEN)) == is_finished
     assert clock[0] < 0.6
 
 

@@ -1,7 +1,7 @@
 // The figure on a lesson's page. There is one, and it moves from tab to tab, so its compiled views live on.
-import * as messenger from "./messenger.js"
 import { Panel } from "./panel.js"
 import { Player } from "./player.js"
+import * as visit from "./visit.js"
 
 const [GAP, SMALLEST, LARGEST] = [16, 0.45, 1.7]
 const ROOM_FOR_THE_REST = 330 // pixels of the window's height that the figure leaves when it grows
@@ -20,17 +20,17 @@ const [stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
 let [sent, figure, loaded, panels] = [{}, null, null, []]
-let [visit, newest, address] = [null, -Infinity, null]
+let [latest, address] = [{ time: -Infinity }, null] // `latest` is what the last rerun sent
+let isOvertaken = () => false
 let [selection, brush, painting, dirty, paints] = ["", null, null, false, 0]
 
 export function show({ data, parentElement }) {
-  // After a restart or a long sleep, Streamlit starts again from the address that the tab was opened with.
-  if ((visit ??= data.visit) !== data.visit) return location.reload()
   // While tabs change, Streamlit has two places for the figure, and may call again for the one that is going.
-  if (data.time < newest) return
+  if (!visit.isCurrent(data.token) || data.time < latest.time) return
   const isInPlace = root.parentNode === parentElement
-  const isOld = !messenger.confirms(data.heard) || data.time === newest
-  newest = data.time
+  const isOld = [!visit.confirms(data.heard), isOvertaken(data), data.time === latest.time].includes(true)
+  latest = data
+  visit.keep()
   if (!data.figure) return root.remove(), keepAddress(data.link)
   if (isInPlace && isOld) return draw() // the theme may have changed
   if (!isInPlace) parentElement.append(root)
@@ -41,7 +41,10 @@ export function leave({ parentElement }) {
   if (root.parentNode === parentElement) player.run = null
 }
 
-messenger.onPreview((data) => root.isConnected && take(data, false))
+// Previews are an extra. Without that script, the figure changes when a slider is let go.
+import("./messenger.js")
+  .then(({ follow }) => (isOvertaken = follow(() => latest, (data) => root.isConnected && data !== sent && take(data, false))))
+  .catch(console.warn)
 
 function take(data, isBack) {
   keepAddress(data.link)
@@ -73,7 +76,7 @@ function report() {
   if (!sent.owner) return
   const followsTheEnd = !figure.numbers.length || (figure.opensOnLast && player.frame === player.last)
   const step = followsTheEnd ? "" : String(figure.numbers[player.frame])
-  messenger.report({ owner: sent.owner, step, select: selection, brush: brush?.join() ?? "" })
+  visit.report({ owner: sent.owner, step, select: selection, brush: brush?.join() ?? "" })
 }
 
 // Paints run one after another, and each shows the latest state.

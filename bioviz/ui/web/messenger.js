@@ -1,80 +1,66 @@
-// Tells Python what the user did to the sliders and the figure. A rerun is too slow to follow a slider, so while one
-// moves, its figure is fetched as a preview. When it comes to rest, a rerun makes the change real.
+// Streamlit reruns when a slider is let go, which is too slow to follow it. So while one moves, this script fetches
+// its figure as a preview. It reads Streamlit's markup, and nothing else depends on it.
+import * as visit from "./visit.js"
+
 const SLIDER = "[data-testid=stSlider]"
 const LONGEST_WAIT = 3000 // milliseconds
-const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
 
-let [component, showPreview, socket] = [null, null, null]
-let [changes, told] = [0, 0] // how many changes the user has made, and how many of them a rerun was told of
-let pending = { sliders: {}, point: null } // what no rerun has confirmed yet
-let [isHeld, isFollowing, isTooSlow] = [false, false, false]
+const moved = new Set() // the sliders' inputs
+let [latest, paint, socket] = [null, null, null]
+let [moves, movedAt, isFollowing] = [0, -Infinity, false]
 
-export function show(mounted) {
-  const isBack = mounted.parentElement !== component?.parentElement
-  component = mounted
+// Takes a way to get what the last rerun sent, and one to paint. Gives a test of whether a rerun was overtaken.
+export function follow(getLatest, painter) {
+  ;[latest, paint] = [getLatest, painter]
   connect()
-  // A slider can be moved before this script has loaded, or just as the page changes.
-  if (isBack && (mounted.data.heard !== changes || document.activeElement?.closest(SLIDER))) change(), rest()
+  // The slider cancels the browser's own input events, so its value is watched instead.
+  new MutationObserver(noteMoves).observe(document.body, { subtree: true, attributeFilter: ["value"], attributeOldValue: true })
+  return (data) => !fits(data) && performance.now() - movedAt < LONGEST_WAIT
 }
 
-export function onPreview(paint) {
-  showPreview = paint
-}
-
-// The step, selection and brush that the user stopped on.
-export function report(point) {
-  pending.point = point
-  change()
-  tell()
-}
-
-// Whether a rerun that had heard of this many changes is up to date. If it is, nothing is pending.
-export function confirms(heard) {
-  if (heard !== changes) return false
-  pending = { sliders: {}, point: null }
-  delete document.body.dataset.pending
-  return true
-}
-
-function change() {
-  document.body.dataset.pending = ++changes
-}
-
-// Streamlit sends the sliders' values with any rerun, but it takes a slider's value only on release.
-function tell() {
-  if (isHeld || told === changes || !component) return
-  ;[told, isTooSlow] = [changes, false]
-  component.setStateValue("news", { changes, point: pending.point })
-}
-
-// After the paint, which a rerun would hold up.
-async function rest() {
-  await nextFrame()
-  if (!isFollowing) tell()
-}
-
-// One preview at a time, each of the latest positions.
-async function follow() {
-  isFollowing = true
-  try {
-    for (let asked = told; asked !== changes && told !== changes && component && showPreview && !isTooSlow; ) {
-      asked = changes
-      // A glimpse of unfinished work would only flicker during a drag.
-      const data = await fetchPreview((glimpse) => asked === changes && asked > told && showPreview(glimpse))
-      isTooSlow = !data?.figure
-      if (data?.figure && asked > told) await showPreview(data)
-    }
-  } finally {
-    isFollowing = false
-    rest()
+function noteMoves(records) {
+  for (const { target, oldValue } of records) {
+    if (!target.closest(SLIDER) || target.getAttribute("value") === oldValue) continue
+    moved.add(target)
+    ;[moves, movedAt] = [moves + 1, performance.now()]
+    if (!isFollowing) showPreviews()
   }
 }
 
-// A socket answers several milliseconds sooner than a request would. If it fails, the rerun draws the figure.
+function positions() {
+  for (const input of moved) if (!input.isConnected) moved.delete(input)
+  const widget = (input) => input.closest("[class*=st-key-]").className.match(/st-key-(\S+)/)[1]
+  return Object.fromEntries([...moved].map((input) => [widget(input), Number(input.getAttribute("value"))]))
+}
+
+// Whether a rerun knew where the sliders now are.
+function fits({ sliders = {} }) {
+  return Object.entries(positions()).every(([widget, position]) => Math.abs((sliders[widget] ?? position) - position) < 1e-9)
+}
+
+// One preview at a time, each of the latest positions, until a rerun has caught up or the work is too slow.
+async function showPreviews() {
+  isFollowing = true
+  try {
+    for (let asked = null; asked !== moves && !fits(latest()); ) {
+      asked = moves
+      // A glimpse of unfinished work would only flicker during a drag.
+      const data = await fetchPreview((glimpse) => asked === moves && !fits(latest()) && paint(glimpse))
+      if (!data?.figure) break
+      if (!fits(latest())) await paint(data)
+    }
+    // A slider that is back where it was starts no rerun.
+    if (fits(latest()) && latest().figure && !visit.point) paint(latest())
+  } finally {
+    isFollowing = false
+  }
+}
+
+// A socket answers several milliseconds sooner than a request would.
 function fetchPreview(onGlimpse) {
   if (socket.readyState !== WebSocket.OPEN) return connect()
   const asked = socket
-  asked.send(JSON.stringify({ token: component.data.token, ...pending }))
+  asked.send(JSON.stringify({ token: visit.token, sliders: positions(), point: visit.point }))
   return new Promise((resolve) => {
     const timer = setTimeout(() => (resolve(null), asked.close()), LONGEST_WAIT)
     asked.onmessage = asked.onclose = (event) => {
@@ -90,19 +76,3 @@ function connect() {
   if (socket?.readyState <= WebSocket.OPEN) return
   socket = new WebSocket(new URL("previews", import.meta.url).href.replace("http", "ws"))
 }
-
-// The slider cancels the browser's own input events, so its value is watched instead.
-new MutationObserver((records) => {
-  for (const { target, oldValue } of records) {
-    const position = target.getAttribute("value")
-    if (!target.closest(SLIDER) || position === oldValue) continue
-    pending.sliders[target.closest("[class*=st-key-]").className.match(/st-key-(\S+)/)[1]] = Number(position)
-    change()
-    if (!isFollowing) follow()
-  }
-}).observe(document.body, { subtree: true, attributeFilter: ["value"], attributeOldValue: true })
-
-const listen = (types, listener) => types.forEach((type) => document.addEventListener(type, listener, true))
-listen(["pointerdown", "keydown"], ({ target }) => (isHeld = Boolean(target.closest?.(SLIDER))))
-listen(["pointerup", "pointercancel", "keyup"], () => isHeld && ((isHeld = false), rest()))
-listen(["focusout"], tell) // whatever the user turns to next must find the slider's new value

@@ -1,4 +1,4 @@
-"""One frame of a figure, on white: as an Altair chart, or as a file."""
+"""One frame of a figure, on white: as a Vega-Lite spec, or as an Altair chart."""
 
 import textwrap
 from itertools import accumulate, pairwise
@@ -9,13 +9,10 @@ import numpy as np
 from bioviz.views.kit import palette
 from bioviz.views.kit.figure import Figure
 from bioviz.views.kit.marks import Mark
-from bioviz.views.kit.spec import Json, Values, config, panel_spec
+from bioviz.views.kit.spec import Json, Values, config, drawable, panel_spec
 
 if TYPE_CHECKING:
     import altair as alt
-
-FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
-PNG_SCALE = 3
 
 
 def still_spec(figure: Figure, frame: int, selection: str | None = None, caption: str = "") -> Json:
@@ -46,7 +43,7 @@ def still_spec(figure: Figure, frame: int, selection: str | None = None, caption
             "offset": 16,
         }
         spec["title"] = {"text": lines, "orient": "bottom", **style}
-    return spec | {"padding": 12, "description": figure.alt_text()}
+    return drawable(spec | {"padding": 12, "description": figure.alt_text()})
 
 
 def _records(mark: Mark) -> list[Json]:
@@ -71,14 +68,3 @@ def altair_chart(figure: Figure, frame: int, selection: str | None = None) -> "a
             row["hconcat"] = [alt.LayerSpec(**panel) for panel in row["hconcat"]]
         spec["vconcat"] = [alt.HConcatChart(**row) for row in spec["vconcat"]]
         return alt.VConcatChart(**spec)
-
-
-def image_file(spec: Json, extension: str) -> bytes:
-    import vl_convert
-
-    offline: Json = {"allowed_base_urls": []}
-    if extension == "svg":
-        return vl_convert.vegalite_to_svg(spec, **offline).encode()
-    if extension == "pdf":
-        return vl_convert.vegalite_to_pdf(spec, **offline)
-    return vl_convert.vegalite_to_png(spec, scale=PNG_SCALE, **offline)

@@ -6,6 +6,7 @@ slider changes them without compiling anything. An export is the same spec with 
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -28,6 +29,17 @@ _FIXED_STYLE: dict[str, Json] = {
     "image": {"aspect": False, "smooth": False},
 }
 
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def drawable(part: Any) -> Any:
+    """Part of a spec, with � for each character that XML forbids. On those, vl-convert aborts the process."""
+    if isinstance(part, str):
+        return _NOT_XML.sub("\ufffd", part)
+    if isinstance(part, dict):
+        return {name: drawable(value) for name, value in part.items()}
+    return [*map(drawable, part)] if isinstance(part, list | tuple) else part
+
 
 @dataclass
 class Values:
@@ -48,7 +60,7 @@ class Values:
 
     def in_expression(self, name: str, value: Any) -> str:
         self.signals[name] = value
-        return name if self.live else json.dumps(value)
+        return name if self.live else json.dumps(drawable(value))
 
 
 def config(theme: str) -> Json:

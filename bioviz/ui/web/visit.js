@@ -1,0 +1,52 @@
+// On every page: tells Python what the user did to the figure, and sees that no work or click is lost.
+import * as keeper from "./keeper.js"
+
+let [component, isRestored] = [null, false]
+let changes = 0 // how many the user has made to the figure
+export let [token, point] = [null, null] // the point is what no rerun has confirmed yet
+
+export function show(mounted) {
+  const { data } = (component = mounted)
+  if (!isCurrent(data.token)) return
+  isRestored ||= data.isRestored || !(data.waits || keeper.hasKept())
+  if (isRestored) keep()
+  else component.setTriggerValue("kept", keeper.kept())
+}
+
+// After a restart or a long sleep, Streamlit starts a new visit, from the address that the tab was opened with.
+export function isCurrent(given) {
+  if ((token ??= given) !== given) keeper.reload()
+  return token === given
+}
+
+// It would start that visit only at the user's next change, which the reload would then lose.
+const greeting = setInterval(async () => {
+  if (token && !document.hidden && (await keeper.ask("hello", token))?.isOver) clearInterval(greeting), keeper.reload()
+}, 2000)
+
+export function keep() {
+  if (isRestored) keeper.refresh(token)
+}
+
+// The step, selection and brush that the user stopped on.
+export function report(stop) {
+  point = stop
+  document.body.dataset.pending = ++changes
+  component.setStateValue("news", { changes, point })
+}
+
+// Whether a rerun that had heard of this many changes is up to date.
+export function confirms(heard) {
+  if (heard !== changes) return false
+  point = null
+  delete document.body.dataset.pending
+  return true
+}
+
+// Leaving a text box reruns the page, which can move a button from under a press. The press stays with the button.
+document.addEventListener("pointerdown", ({ target, pointerId }) => {
+  if (document.activeElement?.matches("textarea, input")) target.closest("button, a, label, summary")?.setPointerCapture(pointerId)
+}, true)
+// An edit that starts long work sends no figure for a while.
+document.addEventListener("focusout", () => setTimeout(keep, 500))
+addEventListener("pagehide", () => token && keeper.ask("goodbye", token, { method: "POST", keepalive: true }))
