@@ -3,9 +3,12 @@
 numba's own `parallel=True` can abort the process when two visitors call it at once.
 """
 
+import hashlib
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -34,12 +37,26 @@ class _CompilerProgress(event.Listener):
 event.register("numba:compile", _CompilerProgress())
 
 
+@cache
+def _digest_of_sources() -> str:
+    package = Path(__file__).parents[1]
+    files = sorted(
+        file for layer in ("core", "algorithms", "inputs") for file in (package / layer).rglob("*.py")
+    )
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
+
+
 def _compile(function: Function, **options: Any) -> Function:
     jit: Any = numba.njit
     try:
-        return jit(function, cache=True, nogil=True, error_model="numpy", **options)
+        compiled = jit(function, cache=True, nogil=True, error_model="numpy", **options)
     except RuntimeError:  # no writable folder for the cache
         return jit(function, nogil=True, error_model="numpy", **options)
+    if not numba.config.DISABLE_JIT:
+        # numba watches only a kernel's own file, though it copies in kernels and constants from others.
+        index = compiled._cache._cache_file
+        index._source_stamp = index._source_stamp, _digest_of_sources()
+    return compiled
 
 
 def kernel(function: Function) -> Function:
