@@ -92,3 +92,23 @@ def test_after_a_flurry_the_slider_the_figure_and_python_agree(visit, seed):
     assert view.lesson.tab(view.settings).label == page.get_by_role("tab", selected=True).inner_text()
     assert visit("em", visitor.link()).scene() == visitor.scene()
     assert visitor.click("Export").download("PNG") == view.image("png")
+
+
+@pytest.mark.parametrize("script", ["missing", "empty", "blind"])
+def test_sliders_and_the_figure_work_without_the_preview_script(visit, script):
+    def serve(route):
+        if script == "missing":
+            return route.abort()
+        blind = route.fetch().text().replace("stSlider", "renamed")
+        return route.fulfill(body=blind if script == "blind" else "", content_type="text/javascript")
+
+    visitor = visit("")
+    visitor.page.route("**/messenger.js", serve)
+    before = visitor.open("em").picture()
+    grab(visitor, "Iterations")(0.1)
+    visitor.page.mouse.up()
+    assert visitor.settle().picture() != before
+    assert float(visitor.link()["iterations"]) == value_on_slider(visitor, "Iterations") != 100
+    assert float(visitor.nudge().link()["iterations"]) == value_on_slider(visitor, "Iterations")
+    assert visitor.click("Step back").link()["step"]
+    visitor.errors[:] = [error for error in visitor.errors if "ERR_FAILED" not in error]

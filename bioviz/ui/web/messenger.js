@@ -3,16 +3,23 @@
 import * as visit from "./visit.js"
 
 const SLIDER = "[data-testid=stSlider]"
-const LONGEST_WAIT = 3000 // milliseconds
+const [HEAD_START, LONGEST_WAIT] = [150, 3000] // milliseconds
+const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
 
 const moved = new Set() // the sliders' inputs
 let [latest, paint, socket] = [null, null, null]
+let held = null // what Streamlit wanted to send during a preview's head start
 let [moves, movedAt, isFollowing] = [0, -Infinity, false]
 
 // Takes a way to get what the last rerun sent, and one to paint. Gives a test of whether a rerun was overtaken.
 export function follow(getLatest, painter) {
   ;[latest, paint] = [getLatest, painter]
   connect()
+  const send = WebSocket.prototype.send
+  WebSocket.prototype.send = function (message) {
+    if (held && this !== socket) held.push(() => send.call(this, message))
+    else send.call(this, message)
+  }
   // The slider cancels the browser's own input events, so its value is watched instead.
   new MutationObserver(noteMoves).observe(document.body, { subtree: true, attributeFilter: ["value"], attributeOldValue: true })
   return (data) => !fits(data) && performance.now() - movedAt < LONGEST_WAIT
@@ -40,7 +47,8 @@ function fits({ sliders = {} }) {
 
 // One preview at a time, each of the latest positions, until a rerun has caught up or the work is too slow.
 async function showPreviews() {
-  isFollowing = true
+  ;[isFollowing, held] = [true, []]
+  const timer = setTimeout(letRerunGo, HEAD_START)
   try {
     for (let asked = null; asked !== moves && !fits(latest()); ) {
       asked = moves
@@ -48,12 +56,21 @@ async function showPreviews() {
       const data = await fetchPreview((glimpse) => asked === moves && !fits(latest()) && paint(glimpse))
       if (!data?.figure) break
       if (!fits(latest())) await paint(data)
+      if (held) await nextFrame(), letRerunGo()
     }
     // A slider that is back where it was starts no rerun.
     if (fits(latest()) && latest().figure && !visit.point) paint(latest())
   } finally {
     isFollowing = false
+    clearTimeout(timer)
+    letRerunGo()
   }
+}
+
+// A key press starts a rerun at once, and rendering that would double the time to the preview's paint.
+function letRerunGo() {
+  held?.forEach((send) => send())
+  held = null
 }
 
 // A socket answers several milliseconds sooner than a request would.
