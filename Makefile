@@ -19,6 +19,7 @@ bench: .venv/requirements-bench.installed
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.starting
 	$(BIN)/python -m benchmarks.classroom
+	$(BIN)/python -m benchmarks.neighbours
 	$(BIN)/python -m benchmarks.peers
 
 limits: .venv/requirements-bench.installed

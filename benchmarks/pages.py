@@ -43,17 +43,22 @@ _PLAY = """async () => {
 }"""
 
 
+def press(visitor: Visitor, slider, key: str) -> list[float]:
+    """Milliseconds to the first frame and to the finished figure."""
+    slider.focus()
+    visitor.page.evaluate(_WATCH)
+    visitor.page.keyboard.press(key)
+    return visitor.page.evaluate("window.latency")
+
+
 def presses(visitor: Visitor, slider) -> list[list[float]]:
-    """Milliseconds to the first frame and to the finished figure, for each press to a value not seen before."""
+    """Each to a value not seen before."""
     now, low, high, step = slider.evaluate("s => [s.value, s.min, s.max, s.step].map(Number)")
     key, back = ("ArrowRight", "ArrowLeft") if high - now >= now - low else ("ArrowLeft", "ArrowRight")
     room = max(high - now, now - low)
     times = []
     for _ in range(min(PRESSES, round(room / step))):
-        slider.focus()
-        visitor.page.evaluate(_WATCH)
-        visitor.page.keyboard.press(key)
-        times.append(visitor.page.evaluate("window.latency"))
+        times.append(press(visitor, slider, key))
         if not visitor.settle(60).figure.count():
             return times
     for _ in times:  # so that every slider is timed on the example as it opens

@@ -29,7 +29,7 @@ def write_files(folder: Path, transcripts: dict[str, str], count: int) -> None:
 def ours(folder: Path) -> np.ndarray:
     transcripts = bv.read_sequences(folder / "transcripts.fasta")
     result = bv.pseudoalign(transcripts, bv.read_sequences(folder / "reads.fastq"), K, both_strands=True)
-    lengths = result.effective_lengths()["effective_length"]
+    lengths = result.effective_lengths(READ_LENGTH, 1)["effective_length"]
     counts = list(result.class_counts.values())
     abundance = bv.estimate_abundance(result.compatibility(), lengths, counts=counts)
     return np.asarray(abundance.read_share) * result.mapped
