@@ -7,11 +7,13 @@ import threading
 import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 from anyio import to_thread
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 from bioviz.ui.catalog import late_import
 
@@ -91,14 +93,24 @@ def end_absent(server: runtime.Runtime, now: float) -> bool:
             False
         ):
             del by_token[visit.token]
-            server.close_session(visit.session)
+            _close(server, visit.session)
             visit.working.release()
             has_ended = True
     return has_ended
+
+
+def _close(server: runtime.Runtime, session: str) -> None:
+    """Streamlit's own loop holds on to the last session that it served, so that is emptied too."""
+    if info := server._session_mgr.get_session_info(session):
+        server.close_session(session)
+        info.session._session_state = SessionState()
+        info.session._fragment_storage.clear()
+        info.session._client_state.Clear()
 
 
 def forget_ended() -> None:
     """Drop every result that came from an input which no visitor holds any longer."""
     held = late_import("bioviz.ui.keeping").values_held(list(by_token.values()))
     late_import("bioviz.ui.settings").forget_all_but(held)
+    urlsplit.cache_clear()  # type: ignore[attr-defined]  # it has seen links, and the report's pictures
     gc.collect()

@@ -1,6 +1,9 @@
 """Links and setups: what users stored keeps opening, and damage gets a message."""
 
 import json
+import tomllib
+from dataclasses import replace
+from importlib import resources
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -8,6 +11,7 @@ import numpy as np
 import pytest
 
 from bioviz import InputError
+from bioviz.core import limits
 from bioviz.ui import codec, setups
 from bioviz.ui.catalog import CATALOG, load
 from bioviz.ui.kit import Settings, Upload
@@ -85,6 +89,22 @@ def test_a_damaged_setup_opens_or_gets_a_message():
     assert 50 < refused < 300
     with pytest.raises(InputError, match="not a whole bioviz setup"):
         setups.read(setups.write(saved()).encode()[:200])
+
+
+@pytest.mark.parametrize("limit", ["FILE_SIZE", "SETUP_BYTES"])
+def test_a_setup_that_could_not_be_opened_is_not_saved(monkeypatch, limit):
+    home = setups if limit == "FILE_SIZE" else limits
+    size = len(setups.write(saved()).encode()) if limit == "FILE_SIZE" else len(FILE.content)
+    monkeypatch.setattr(home, limit, replace(getattr(home, limit), most=size))
+    assert setups.read(setups.write(saved()).encode()).views == saved().views
+    monkeypatch.setattr(home, limit, replace(getattr(home, limit), most=size - 1))
+    with pytest.raises(InputError, match=r"Replace secret name\.tsv"):
+        setups.write(saved())
+
+
+def test_the_largest_setup_can_be_uploaded():
+    options = tomllib.loads(resources.files("bioviz.config").joinpath("config.toml").read_text("utf-8"))
+    assert setups.FILE_SIZE.most <= min(options["server"]["maxUploadSize"] * 10**6, limits.FILE_BYTES.most)
 
 
 def test_version_1_links_keep_opening():

@@ -1,0 +1,122 @@
+"""One visitor's work neither harms nor holds up another's, and stops when it is no longer wanted."""
+
+import subprocess
+import sys
+import threading
+import time
+import xml.etree.ElementTree as xml
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from bioviz import InputError
+from bioviz.core import progress
+from bioviz.core.compiled import THREADS, in_threads
+from bioviz.ui import renderer, turns, view
+from bioviz.ui.catalog import load
+from bioviz.ui.view import View
+
+FORBIDDEN = ["\x00", "\x01", "\x0b", "\x1b", "\ufffe", "\uffff"]
+PATIENCE = 30  # seconds; only a test that fails waits this long
+
+
+class Stopped(Exception):
+    pass
+
+
+def stop(*_):
+    raise Stopped
+
+
+def test_a_notebook_saves_a_figure_whose_names_xml_forbids(tmp_path):
+    code = f"""
+import bioviz as bv, pandas as pd
+names = [f"A{{bad}}x" for bad in {[*FORBIDDEN, chr(0xD800)]!a}]
+distances = [[abs(i - j) for j in range(len(names))] for i in range(len(names))]
+chart = bv.plot(bv.upgma(pd.DataFrame(distances, pd.Index(names, object), pd.Index(names, object))))
+for kind in ("svg", "png", "pdf"):
+    chart.save(f"tree.{{kind}}")"""
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-2000:]
+    assert "A\ufffdx" in xml.parse(tmp_path / "tree.svg").getroot().itertext()
+
+
+@pytest.mark.parametrize("tab", ["steps", "convergence", "likelihood"])
+def test_such_names_export_from_marks_axes_legends_and_captions(tab):
+    typed = {
+        "compatibility": "read A\x01x B\ufffe\nr\x1b 1 1",
+        "lengths": "isoform length\nA\x01x 9\nB\ufffe 20",
+    }
+    shown = View("em", load("em").values(tab=tab, **typed))
+    assert "A\ufffdx" in " ".join(xml.fromstring(shown.image("svg")).itertext())
+    assert shown.image("png").startswith(b"\x89PNG") and shown.image("pdf").startswith(b"%PDF")
+
+
+def test_a_renderer_that_dies_gives_a_message_and_is_replaced():
+    def titled(title):
+        return {"data": {"values": []}, "mark": "point", "title": title}
+
+    with pytest.raises(InputError, match="could not be made into a file"):
+        renderer.image_file(titled("A\x01x"), "png")
+    assert b"Next" in renderer.image_file(titled("Next"), "svg")
+
+
+def test_two_figures_are_drawn_at_once(monkeypatch):
+    both = threading.Barrier(2, timeout=PATIENCE)
+    monkeypatch.setattr(view, "drawn", lambda *_: both.wait())
+    with ThreadPoolExecutor(2) as visitors:
+        assert set(visitors.map(lambda stem: View(stem, load(stem).values()).figure, ["em", "hmm"])) == {0, 1}
+
+
+@pytest.mark.parametrize("callers_part", ["long", "done"])
+def test_a_part_in_the_pool_stops_with_its_caller(callers_part):
+    has_begun, has_stopped = threading.Event(), threading.Event()
+
+    def work(part):
+        if part == "pool":
+            has_begun.set()
+        has_begun.wait(PATIENCE)
+        try:
+            for _ in range(0 if part == "done" else PATIENCE * 200):
+                progress.report("Working", 0, 1)
+                time.sleep(0.01)
+        finally:
+            if part == "pool":
+                has_stopped.set()
+
+    with progress.listening(stop), pytest.raises(Stopped):
+        in_threads(work, [callers_part, "pool"])
+    assert has_stopped.wait(PATIENCE)
+
+
+def test_a_full_pool_holds_nobody_up():
+    everyone, release = threading.Barrier(THREADS + 2, timeout=PATIENCE), threading.Event()
+
+    def hog(_):
+        everyone.wait()
+        return release.wait(PATIENCE)
+
+    with ThreadPoolExecutor(1) as other_visitor:
+        hogs = other_visitor.submit(in_threads, hog, range(THREADS + 1))
+        everyone.wait()
+        assert in_threads(abs, [-1, -2, -3]) == [1, 2, 3]
+        release.set()
+        assert all(hogs.result())
+
+
+def test_long_work_is_bounded_and_gives_way_to_shorter_work(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(turns, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(turns, "LANES", 2)
+    with ExitStack() as running:
+        long = [running.enter_context(turns.taking_turns()) for _ in range(4)]
+        assert all(turn.comes() for turn in long)  # none is known to be long yet
+        clock[0] = 5
+        assert [turn.comes() for turn in long] == [True, True, False, False]
+        with turns.taking_turns() as quick, turns.taking_turns() as also, turns.taking_turns() as third:
+            assert quick.comes() and also.comes() and third.comes()
+            assert not any(turn.comes() for turn in long)
+        assert [turn.comes() for turn in long] == [True, True, False, False]
+        clock[0] = 60  # those that waited have now had less time
+        assert [turn.comes() for turn in long] == [False, False, True, True]
