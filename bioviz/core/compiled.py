@@ -52,7 +52,7 @@ def _compile(function: Function, **options: Any) -> Function:
         compiled = jit(function, cache=True, nogil=True, error_model="numpy", **options)
     except RuntimeError:  # no writable folder for the cache
         return jit(function, nogil=True, error_model="numpy", **options)
-    if not numba.config.DISABLE_JIT:
+    if compiled is not function:  # which it is under NUMBA_DISABLE_JIT
         # numba watches only a kernel's own file, though it copies in kernels and constants from others.
         index = compiled._cache._cache_file
         index._source_stamp = index._source_stamp, _digest_of_sources()

@@ -3,7 +3,7 @@
 web/keeper.js keeps a snapshot. Uploads and long texts are pieces beside it, which travel only once.
 """
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -20,7 +20,7 @@ from bioviz.ui.view import View
 from bioviz.ui.visits import Visit
 
 _LONG_TEXT = 20_000  # characters
-_LARGEST_PIECE = 25_000_000  # bytes; packed, this would not fit in a browser's 5 million characters
+_ROOM, _BEST_PACKING = 5_200_000, 10  # the characters that a tab may store, and how far real data shrinks
 _PASTED = "\0pasted text"  # in the place of a file's name
 
 
@@ -79,12 +79,7 @@ def snapshot(visit: Visit, known: Collection[str]) -> dict[str, Any]:
         [*problem, asdict(attempt) | {"missed": list(attempt.missed)}]
         for problem, attempt in list(visit.attempts.items())
     ]
-    pieces = {
-        file.digest: None
-        if file.digest in known or len(file.content) > _LARGEST_PIECE
-        else setups.packed(file)
-        for file in files.values()
-    }
+    pieces = {file.digest: None if file.digest in known else _offered(file) for file in files.values()}
     kept = {
         "token": visit.token,
         "setup": outline,
@@ -92,6 +87,12 @@ def snapshot(visit: Visit, known: Collection[str]) -> dict[str, Any]:
         "saved": not has_unsaved_work(visit),
     }
     return {"snapshot": kept, "pieces": pieces}
+
+
+def _offered(file: Upload) -> str:
+    """Empty if no browser has room for it."""
+    piece = setups.packed(file) if len(file.content) < _BEST_PACKING * _ROOM else ""
+    return piece if len(piece) < _ROOM else ""
 
 
 def restore(visit: Visit, kept: dict[str, Any]) -> None:
@@ -142,7 +143,7 @@ def _from_piece(value: Any) -> Any:
     return value.content.decode() if isinstance(value, Upload) and value.name == _PASTED else value
 
 
-def _with_each(setup: Setup, convert: Any) -> Setup:
+def _with_each(setup: Setup, convert: Callable[[Any], Any]) -> Setup:
     """The same setup, with each input's data converted."""
 
     def converted(view: View) -> dict[str, Any]:

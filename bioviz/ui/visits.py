@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import secrets
 import threading
 import time
@@ -73,8 +74,11 @@ async def sweep_forever() -> None:
     """Streamlit clears an ended visit only when a later one happens to need the room."""
     while True:
         await asyncio.sleep(SWEEP)
-        if end_absent(runtime.get_instance(), time.monotonic()):
-            await to_thread.run_sync(forget_ended)
+        try:
+            if end_absent(runtime.get_instance(), time.monotonic()):
+                await to_thread.run_sync(forget_ended)
+        except Exception:  # one failure must not leave all later visits in memory
+            logging.getLogger(__name__).exception("An ended visit could not be cleared.")
 
 
 def end_absent(server: runtime.Runtime, now: float) -> bool:

@@ -51,7 +51,9 @@ function save({ snapshot, pieces }) {
   const text = JSON.stringify(snapshot)
   for (const digest of digests()) if (!store(SNAPSHOT, text)) drop(digest), refused.add(digest)
   if (!store(SNAPSHOT, text)) attempt((storage) => storage.removeItem(SNAPSHOT))
-  for (const [digest, piece] of Object.entries(pieces)) if (piece && !store(PIECE + digest, piece)) refused.add(digest)
+  for (const [digest, piece] of Object.entries(pieces)) {
+    if (piece === "" || (piece && !store(PIECE + digest, piece))) refused.add(digest)
+  }
   isSaved = snapshot.saved
 }
 
