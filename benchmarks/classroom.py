@@ -1,6 +1,6 @@
 """A class on one server, on loopback: `python -m benchmarks.classroom`.
 
-Each student is two websockets that speak as the page does, since 30 browsers would measure the browsers.
+Each student speaks to it as the page does, since 30 browsers would measure the browsers.
 """
 
 import asyncio
@@ -8,6 +8,7 @@ import json
 import random
 import time
 from functools import partial
+from urllib.request import Request
 
 import numpy as np
 import psutil
@@ -16,7 +17,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from bioviz.ui.catalog import CATALOG
-from tests.browser.driver import serving
+from tests.browser.driver import DIRECT, serving
 
 STUDENTS, PAUSE, SECONDS = 30, 5, 120
 DRAG, SCREEN_RATE = 0.5, 60  # seconds that a drag lasts, and positions a second
@@ -29,9 +30,15 @@ def is_last(message: ForwardMsg) -> bool:
 
 
 class Page:
-    def __init__(self, stem: str, socket, previews) -> None:
-        self.stem, self.socket, self.previews = stem, socket, previews
-        self.sliders, self.messenger, self.changes, self.figures = [], None, 0, 0
+    def __init__(self, url: str, stem: str, socket, previews) -> None:
+        self.url, self.stem, self.socket, self.previews = url, stem, socket, previews
+        self.sliders, self.token, self.figures = [], "", 0
+
+    async def ask(self, route: str) -> None:
+        request = Request(
+            f"{self.url.replace('ws', 'http')}/bioviz/{route}", headers={"Bioviz-Token": self.token}
+        )
+        await asyncio.to_thread(lambda: DIRECT.open(request).read())
 
     async def rerun(self, request: BackMsg) -> None:
         """A traceback on the page raises."""
@@ -44,20 +51,20 @@ class Page:
                 raise RuntimeError(f"{self.stem} crashed")
             if element.HasField("slider") and not element.slider.disabled:
                 sliders.append(element.slider)
-            if element.bidi_component.component_name == "bioviz_messenger":
-                self.messenger = element.bidi_component
+            if element.bidi_component.component_name == "bioviz_visit":
+                self.token = json.loads(element.bidi_component.json)["token"]
         self.sliders = sliders or self.sliders
 
     async def drag(self, slider, steps: int) -> float:
         """From the slider's value to so many steps above its lowest. Returns the time of the release."""
         start, shown = time.perf_counter(), None
         first = (slider.default[0] - slider.min) / slider.step
-        token, widget = json.loads(self.messenger.json)["token"], slider.id.split("-", 2)[2]
+        widget = slider.id.split("-", 2)[2]
         while shown != steps:
             passing = round(first + (steps - first) * min((time.perf_counter() - start) / DRAG, 1))
             if passing != shown:
                 moved = {widget: position(slider, shown := passing)}
-                await self.previews.send(json.dumps({"token": token, "sliders": moved, "point": None}))
+                await self.previews.send(json.dumps({"token": self.token, "sliders": moved, "point": None}))
                 while (answer := await self.previews.recv()).endswith('"glimpse": true}'):
                     pass
                 if answer == "{}":
@@ -68,11 +75,8 @@ class Page:
         return start + DRAG
 
     async def release(self, slider, steps: int) -> None:
-        request, self.changes = BackMsg(), self.changes + 1
+        request = BackMsg()
         states = request.rerun_script.widget_states.widgets
-        states.add(
-            id=self.messenger.id, json_value=json.dumps({"news": {"changes": self.changes, "point": None}})
-        )
         if slider.options:
             states.add(id=slider.id).string_array_value.data.append(slider.options[steps])
         else:
@@ -94,7 +98,7 @@ async def student(url: str, number: int, times: list[float], seconds: float) -> 
         connect(f"{url}/bioviz/previews") as previews,
     ):
         await asyncio.sleep(rng.uniform(0, PAUSE) if seconds else 0)
-        page = Page(stem, socket, previews)
+        page = Page(url, stem, socket, previews)
         await page.rerun(BackMsg())
         for _ in range(int(seconds // PAUSE)):
             slider = rng.choice(page.sliders)
@@ -102,7 +106,9 @@ async def student(url: str, number: int, times: list[float], seconds: float) -> 
             released = await page.drag(slider, steps)
             await page.release(slider, steps)
             times.append(time.perf_counter() - released)
-            await asyncio.sleep(PAUSE - DRAG - times[-1])
+            for route in ("kept", "hello", "hello"):
+                await page.ask(route)
+            await asyncio.sleep(released - DRAG + PAUSE - time.perf_counter())
         return page.figures
 
 

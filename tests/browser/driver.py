@@ -35,7 +35,7 @@ _BUSY = """() => {
   }
   return Object.keys(busy).filter((name) => busy[name])
 }"""
-_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 @dataclass
@@ -74,7 +74,7 @@ def _wait_for(server):
     deadline = time.monotonic() + 120
     while time.monotonic() < deadline and server.process.poll() is None:
         try:
-            return _DIRECT.open(f"{server.url}/_stcore/health", timeout=5).close()
+            return DIRECT.open(f"{server.url}/_stcore/health", timeout=5).close()
         except OSError:
             time.sleep(0.02)
     raise RuntimeError(f"The server did not start:\n{server.log()}")
