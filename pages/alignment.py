@@ -9,6 +9,7 @@ import bioviz as bv
 from bioviz.algorithms.alignment import MODES, Alignment, PenaltyMap, fill, paths
 from bioviz.algorithms.scoring import GAP_FORMULAS, MATRICES
 from bioviz.core.limits import PENALTY_MAP_CELLS
+from bioviz.inputs.examples import DNA, PROTEINS
 from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
@@ -36,6 +37,7 @@ from bioviz.views import alignment as views
 from bioviz.views.kit import Figure, key
 
 NO_MATRIX, LOWEST_GAP = "none", -20
+BUNDLED = (*PROTEINS, *DNA, "primates_mtdna")
 SAMPLE = ">first\nGATTACA\n>second\nGCATGCA"
 
 
@@ -185,13 +187,13 @@ CONTROLS = [
            within=lambda s: (1, run(s).optimal_count)),
     Text("top", "Your row for a", "", tabs=["yours"], placeholder="Its letters, with - for gaps"),
     Text("bottom", "Your row for b", "", tabs=["yours"], placeholder="Its letters, with - for gaps"),
-    Data("a", "Sequence a", "GATTACA", "sequences", sample=SAMPLE, when=lambda s: not s.plain),
+    Data("a", "Sequence a", "GATTACA", "sequences", sample=SAMPLE, when=lambda s: not s.plain, bundled=BUNDLED),
     Choice("name_a", "a is", "", lambda s: list(s.a), when=lambda s: not s.plain and len(s.a) > 1),
-    Data("b", "Sequence b", "GCATGCA", "sequences", optional=True, when=lambda s: not s.plain,
+    Data("b", "Sequence b", "GCATGCA", "sequences", optional=True, when=lambda s: not s.plain, bundled=BUNDLED,
          help="Leave it empty to take both sequences from the first input."),
     Choice("name_b", "b is", "", names_for_b, when=lambda s: not s.plain and len(names_for_b(s)) > 1),
-    Text("text_a", "Text a", "kitten", when=lambda s: s.plain),
-    Text("text_b", "Text b", "sitting", when=lambda s: s.plain),
+    Text("text_a", "Text a", "kitten", is_data=True, when=lambda s: s.plain),
+    Text("text_b", "Text b", "sitting", is_data=True, when=lambda s: s.plain),
     Toggle("affine", "Affine gaps", False),
     Choice("mode", "Mode", "global", list(MODES)),
     Choice("matrix", "Scores", NO_MATRIX, {NO_MATRIX: "Match and mismatch"} | {m: m for m in MATRICES}),

@@ -39,6 +39,9 @@ def decades(low: int, high: int, digits: tuple[int, ...] = (1, 2, 5)) -> list[fl
     ]
 
 
+RATES = decades(-9, 1)
+
+
 def classes(s: Settings) -> list[str]:
     return PREPARATION.dataset(s).classes[::-1]
 
@@ -60,6 +63,13 @@ def recipe(s: Settings) -> dict[str, Any]:
 @stage
 def samples(s: Settings) -> tuple[Sample, Sample | None]:
     return ascent.samples(*design(s).train, design(s).test)
+
+
+@stage
+def fitting_rate(s: Settings) -> float:
+    """The largest on the slider at which no step can overshoot."""
+    safe = ascent.safe_rate(samples(s)[0].x, s.penalty)
+    return max((rate for rate in RATES if rate <= safe), default=RATES[0])
 
 
 @stage
@@ -148,8 +158,8 @@ LESSON = Lesson(
     controls=[
         Slider("threshold", "Threshold", 0.5, 0, 1, 0.01, tabs=["roc"]),
         row_slider(PREPARATION, tabs=["prediction"]),
-        Stops("rate", "Rate", 1e-5, decades(-9, 1), when=lambda s: not s.safe_rate),
-        Stops("tolerance", "Tolerance", 1.0, [0, *decades(-14, 2, (1,))],
+        Stops("rate", "Rate", 1e-5, RATES, when=lambda s: not s.safe_rate, suggest=fitting_rate),
+        Stops("tolerance", "Tolerance", 1.0, [0, *decades(-14, 2, (1,))], suggest=lambda _: 1e-8,
               help="Stop once a step changes the log likelihood by less than this."),
         Stops("iterations", "Most iterations", 10_000, [0, *map(int, decades(0, 5))]),
         Stops("penalty", "L2 penalty λ", 0.0, [0, *decades(-2, 4)], help="½ λ Σ w², without the intercept."),

@@ -44,7 +44,7 @@ def table(s: Settings) -> pd.DataFrame:
     return with_clusters(s.table, s.k, seed=s.seed) if s.cluster else s.table
 
 
-PREPARATION = Preparation(table)
+PREPARATION = Preparation(table, has_new_row=lambda s: s.query.strip())
 
 
 @stage

@@ -34,6 +34,7 @@ from bioviz.views import pseudoalignment as views
 from bioviz.views.kit import Figure, key
 
 COMPACT = {"auto": None, "kmers": False, "runs": True}
+SEQUENCED = 20  # reads this long are taken to come from a sequencer, and so from either strand
 MAPPING = ("graph", "classes", "walk", "lengths")
 
 
@@ -53,6 +54,16 @@ def has_reads(s: Settings) -> bool:
 
 def makes_reads(s: Settings) -> bool:
     return not has_reads(s)
+
+
+@stage
+def usual_length(s: Settings) -> int:
+    return int(np.median(s.reads.strings.lengths)) if has_reads(s) else s.read_length
+
+
+def fitting_k(s: Settings) -> int:
+    """kallisto's 31 for reads from a sequencer, and 3 on the blackboard."""
+    return min(usual_length(s) * 5 // 8, 31) if usual_length(s) >= SEQUENCED else 3
 
 
 def mates(s: Settings) -> Any:
@@ -213,8 +224,9 @@ LESSON = Lesson(
                 {"reads": FAILING, "tab": "walk"}),
     ],
     controls=[
-        Slider("k", "k", 3, 2, pa.LARGEST_K, within=lambda s: (2, longest(s)), tabs=MAPPING),
-        Slider("read_length", "Read length", 4, 2, 150, within=lambda s: (2, longest(s)), when=makes_reads),
+        Slider("k", "k", 3, 2, pa.LARGEST_K, within=lambda s: (2, longest(s)), tabs=MAPPING, suggest=fitting_k),
+        Slider("read_length", "Read length", 4, 2, 150, within=lambda s: (2, longest(s)), when=makes_reads,
+               suggest=lambda s: 50 if longest(s) >= 100 else 4),
         Slider("component", "Component", 1, 1, 200_000, within=lambda s: (1, len(part_sizes(s))),
                tabs=["graph"], when=lambda s: len(part_sizes(s)) > 1, help="The largest comes first."),
         Slider("read", "Read", 1, 1, 2_000_000, within=lambda s: (1, len(reads(s))), tabs=["walk"]),
@@ -223,15 +235,19 @@ LESSON = Lesson(
                help="The mean. With 0 it is measured on the pairs; single reads need it set."),
         Number("fragment_sd", "Fragment standard deviation", 0.0, 0, 100_000, tabs=["lengths"],
                when=lambda s: s.fragment_length, help="With 0 it is a tenth of the fragment length."),
-        Toggle("both_strands", "Both strands", False),
-        Toggle("paired", "Paired reads", True, when=lambda s: has_reads(s) and s.stored("mates") != ""),
+        Toggle("both_strands", "Both strands", False, suggest=lambda s: has_reads(s) and usual_length(s) >= SEQUENCED),
+        Toggle("paired", "Paired reads", True, when=lambda s: has_reads(s) and s.stored("mates") != "",
+               suggest=lambda _: True),
         Toggle("every_read", "All possible reads instead", False, when=lambda s: s.stored("reads") != ""),
         Text("typed", "Typed read", "", tabs=["walk"], placeholder="Follow one of your own"),
         Data("transcripts", "Transcripts", fasta("AGGATA", "ATGATA", "TTGATA"), "sequences",
+             bundled=["hox_transcripts"],
              help="FASTA: a line with > and a name, then the letters."),
         Data("reads", "Reads", "", "sequences", optional=True, sample=FAILING,
+             goes_with="transcripts", bundled=["hox_reads_1"],
              help="FASTQ or FASTA. Without any, a read is taken from every position."),
         Data("mates", "Mates", "", "sequences", optional=True, sample=fasta(*["TATC"] * 5),
+             goes_with="reads", bundled=["hox_reads_2"],
              help="For paired reads: the second file, in the same order."),
         Choice("nodes", "Nodes", "auto", {"auto": "automatic", "kmers": "k-mers", "runs": "unbranched runs"},
                tabs=["graph", "walk"], more=True),

@@ -6,6 +6,7 @@ import bioviz as bv
 from bioviz.algorithms.suffix_tree import FATES, Assembly, SuffixTree, assembly, seeds, ukkonen, walks
 from bioviz.core.alphabets import as_dna
 from bioviz.core.limits import READS, SIMULATED_BASES
+from bioviz.inputs.examples import DNA, PROTEINS
 from bioviz.inputs.simulated.suffix_tree import Sequencing, simulate_reads
 from bioviz.ui.kit import (
     CLASSROOM,
@@ -169,9 +170,11 @@ CONTROLS = [
            within=lambda s: (1, len(reads_of(s)))),
     Data("text", "Text", "CATGCATT", "text", when=lambda s: not has_genome(s), help="Taken as it is."),
     Data("genome", "Sequence file or reference", "", "sequences", optional=True, help="It replaces the text.",
+         bundled=(*DNA, *PROTEINS),
          sample=">reference\nACGGTCATTGCAGATCCGTAGGCTTAACGATGCCTAGTTCAGGA"),
     Choice("record", "Sequence", "", lambda s: list(s.genome or ()), when=lambda s: len(s.genome or ()) > 1),
     Data("reads", "Reads", "", "sequences", optional=True, help="Without them, reads are simulated.",
+         goes_with="genome", bundled=["hox_reads_1"],
          sample=">r1\nACGGTCATTGAAGATCCGTA\n>r2\nTTAAGCCTACGGATCTTCAA\n>r3\nGGCTTAACGATGCCTAGTTC"),
     Slider("changes", "Bases changed in the sample", 5, 0, 50, tabs=PLACING, when=is_simulated, more=True,
            within=lambda s: (0, len(text_of(s)) // 10)),

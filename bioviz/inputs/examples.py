@@ -27,6 +27,23 @@ CREDITS = {
     "yeast_cell_cycle": "Yeast cell cycle: Cho et al. 1998.",
     "yeast_phases": "Peak phases: Spellman et al. 1998.",
 }
+TITLES = {  # of those that pages offer as input
+    "globins": "46 globins",
+    "hox_reads_1": "HOX reads (simulated)",
+    "hox_reads_2": "HOX mates (simulated)",
+    "hox_transcripts": "14 HOX transcripts",
+    "human_16p13": "Human 16p13",
+    "lambda_phage": "Lambda phage",
+    "leukemia": "Leukaemia patients",
+    "pbmc_pca": "Blood cells",
+    "primates_mtdna": "Primate mtDNA",
+    "splice_junctions": "Splice junctions",
+    "swissprot_sample": "3,183 Swiss-Prot proteins",
+    "yeast_cell_cycle": "Yeast cell cycle",
+}
+PROTEINS = ("globins", "swissprot_sample")
+DNA = ("hox_transcripts", "lambda_phage", "human_16p13")
+POINTS = ("yeast_cell_cycle", "pbmc_pca", "leukemia")
 
 
 def load_example(name: str) -> Any:

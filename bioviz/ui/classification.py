@@ -18,6 +18,8 @@ from bioviz.ui.snippets import arguments
 from bioviz.ui.sources import Builtin, Data, Source
 from bioviz.views.kit import count, listing, shorten
 
+_FEW_ROWS = 50
+
 
 def is_own(s: Settings) -> bool:
     return not isinstance(s.stored("table"), Builtin)
@@ -33,14 +35,22 @@ class Preparation:
     """`table` gives the table to prepare: the Data control "table", or what a lesson made of it."""
 
     table: Callable[[Settings], pd.DataFrame] = lambda s: s.table
+    has_new_row: Callable[[Settings], Any] = lambda _: False
+
+    def _share_to_spare(self, s: Settings) -> float:
+        """A small table has no row to spare, and whoever types a row to classify wants it judged by them all."""
+        return 0 if self.has_new_row(s) or len(s.table) < _FEW_ROWS else 0.3
 
     def controls(self, table: Source, sample: str, test_sample: str) -> list[Control]:
         cuts = {"auto": "Work it out", "no": "As it is", "yes": "Above its median"}
         return [
             Slider("test_share", "Share held out for testing", 0.3, 0, 0.9, 0.05,
-                   when=lambda s: not has_test_table(s), help="At 0, every row is used for training."),
-            Data("table", "Training table", table, "table", sample=sample),
-            Data("test", "Test table (optional)", "", "table", sample=test_sample, optional=True),
+                   when=lambda s: not has_test_table(s), suggest=self._share_to_spare,
+                   help="At 0, every row is used for training."),
+            Data("table", "Training table", table, "table", sample=sample,
+                 bundled=["leukemia", "splice_junctions"]),
+            Data("test", "Test table (optional)", "", "table", sample=test_sample, optional=True,
+                 goes_with="table"),
             Choice("label", "Label column", "", lambda s: _labels(s, self), when=is_own),
             Choice("median", "The label is", "auto", cuts, when=lambda s: _can_be_cut(s, self)),
             Multi("features", "Features", (), lambda s: _labels(s, self, s.label), placeholder="All",

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Control
 from bioviz.ui.lesson import Lesson
-from bioviz.ui.settings import Settings, Values
+from bioviz.ui.settings import FROM_DATA, Settings, Values
 from bioviz.ui.sources import Builtin, Data, Upload
 from bioviz.views.kit.words import shorten
 
@@ -23,7 +23,9 @@ def encode(lesson: Lesson, values: Values, files: dict[str, Upload] | None = Non
     fields = {"v": str(VERSION)}
     for key, control in lesson.by_key.items():
         value = values[key]
-        if isinstance(value, Builtin):
+        if value is FROM_DATA:
+            fields[f"{key}.from"] = "data"
+        elif isinstance(value, Builtin):
             fields[f"{key}.example"] = value.name
         elif isinstance(value, Upload) and files is None:
             fields[f"{key}.file"] = _LEFT_OUT
@@ -73,6 +75,8 @@ def _value(lesson: Lesson, control: Control, form: str, text: str, files: Mappin
     text.encode()  # JSON can hold half a character, which no page could show
     if not form:
         return control.read(text)
+    if control.suggest and (form, text) == ("from", "data"):
+        return FROM_DATA
     if isinstance(control, Data) and form == "file":
         return files[text]
     if form == "example" and Builtin(text) in lesson.builtins.get(control.key, ()):

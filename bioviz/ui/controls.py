@@ -29,6 +29,8 @@ class Control:
     implies: Mapping[str, Any] = field(
         default_factory=dict
     )  # what a link means that gives this and not those
+    suggest: Callable[["Settings"], Any] | None = None  # its value on own data, until the user sets it
+    resets: bool = False  # it points into the data, so any change of that puts it back to its default
 
     @property
     def box(self) -> str:
@@ -123,6 +125,7 @@ class Toggle(Control):
 @dataclass(frozen=True)
 class Text(Control):
     _: KW_ONLY
+    is_data: bool = False  # typing in it makes the example the user's own
     lines: int = 1
     placeholder: str | None = None
 

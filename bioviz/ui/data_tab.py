@@ -8,9 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from bioviz.core.errors import InputError
-from bioviz.inputs.examples import credit
+from bioviz.inputs.examples import TITLES, credit
 from bioviz.ui import grid_editor, messenger, widgets
-from bioviz.ui.catalog import load
 from bioviz.ui.lesson import holds
 from bioviz.ui.markup import literal
 from bioviz.ui.sources import Builtin, Data, Source, notes_on
@@ -50,8 +49,7 @@ def show(state: LessonState, view: View) -> None:
 def _enter(state: LessonState, control: Data, source: Source) -> None:
     """New data starts from a plain reading: the last table's layout says nothing about it."""
     layout = {layout.key: layout.default for layout in control.layout_controls()}
-    changes = layout | {control.key: source, "step": None, "select": "", "brush": None}
-    state.replace(load(state.stem).changed(state.values, changes))
+    state.revise(layout | {control.key: source}, can_undo=True)
 
 
 def _entry(control: Data, state: LessonState) -> None:
@@ -60,7 +58,9 @@ def _entry(control: Data, state: LessonState) -> None:
     widgets.source_box(control, state, most_lines=10)
     take = messenger.after_edits(state, enter)
     uploader(f"{control.label}, from a file", f"{state.stem}-{control.box}", take, formats)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if control.bundled:
+            _bundled(control, state)
         sample, name = control.sample_text(), f"{state.stem}_{control.key}.{extension}"
         st.download_button("Sample file", sample, name, key=name, on_click="ignore", type="tertiary",
                            icon=":material/download:")  # fmt: skip
@@ -68,6 +68,18 @@ def _entry(control: Data, state: LessonState) -> None:
         if not isinstance(source, str) or len(source) > widgets.LONGEST_EDITABLE:
             widgets.button("Type or paste instead", state, enter, "" if control.optional else sample,
                            key=f"{name}-type", type="tertiary", icon=":material/edit:")  # fmt: skip
+
+
+def _bundled(control: Data, state: LessonState) -> None:
+    widget = f"{state.stem}-{control.box}-bundled"
+
+    def picked() -> None:
+        if name := st.session_state.get(widget):
+            _enter(state, control, Builtin(name))
+
+    label = f"{control.label}, from the bundled data"
+    st.menu_button("Bundled data", control.bundled, key=widget, on_click=messenger.after_edits(state, picked),
+                   format_func=TITLES.__getitem__, help=label, type="tertiary", icon=":material/database:")  # fmt: skip
 
 
 def _preview(control: Data, state: LessonState, view: View) -> bool:

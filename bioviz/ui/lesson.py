@@ -10,7 +10,7 @@ from propcache import cached_property
 
 from bioviz.core.errors import InputError
 from bioviz.ui.controls import Choice, Control, Number, Pointer, Slider, Text
-from bioviz.ui.settings import Settings, Values, stage
+from bioviz.ui.settings import FROM_DATA, Settings, Values, stage
 from bioviz.ui.sources import Builtin, Data, Upload
 from bioviz.views.kit import Figure
 
@@ -106,18 +106,27 @@ class Lesson:
         return [control for control in self.controls if isinstance(control, Data)]
 
     @cached_property
+    def data_keys(self) -> list[str]:
+        return [c.key for c in self.controls if isinstance(c, Data) or (isinstance(c, Text) and c.is_data)]
+
+    @cached_property
     def every_example(self) -> dict[str, Example]:
         samples = {data.key: "" if data.optional else data.sample_text() for data in self.inputs}
-        own = Example(
-            OWN, "", "Your own data", "Type, paste or upload it in the Data tab.", samples | {"tab": "data"}
-        )
+        following = {control.key: FROM_DATA for control in self.controls if control.suggest}
+        start = {**samples, **following, "tab": "data"}
+        own = Example(OWN, "", "Your own data", "Type, paste or upload it in the Data tab.", start)
         return {example.key: example for example in (*self.examples, own)}
 
     @cached_property
     def builtins(self) -> dict[str, set[Builtin]]:
         """The built-in data that each input is ever given."""
         given = {
-            d.key: [d.default, *(example.values.get(d.key) for example in self.examples)] for d in self.inputs
+            d.key: [
+                d.default,
+                *map(Builtin, d.bundled),
+                *(example.values.get(d.key) for example in self.examples),
+            ]
+            for d in self.inputs
         }
         return {
             key: {source for source in sources if isinstance(source, Builtin)}
@@ -136,9 +145,9 @@ class Lesson:
             *self.controls,
             *(control for data in self.inputs for control in data.layout_controls()),
             Slider("decimals", "Decimals", self.decimals, 0, 10, more=True),
-            Pointer("step", "Step", None),
-            Text("select", "Selection", ""),
-            Pointer("brush", "Brushed area", None, size=4),
+            Pointer("step", "Step", None, resets=True),
+            Text("select", "Selection", "", resets=True),
+            Pointer("brush", "Brushed area", None, size=4, resets=True),
             *([Number("practice", "Problem number", 0, 0, LAST_VARIANT)] if self.practice else []),
         ]
         by_key = {control.key: control for control in controls}
@@ -156,17 +165,6 @@ class Lesson:
             f"No control has the key {values.keys() - self.by_key.keys()}."
         )
         return values
-
-    def changed(self, values: Values, changes: Mapping[str, Any]) -> Values:
-        """The settings after the user's changes. What a shared box holds goes to the input that now uses it."""
-        new = values | dict(changes)
-        for data in (data for data in self.inputs if data.instead_of):
-            pair = data.instead_of, data.key
-            before, now = (pair[holds(data.when, Settings(self, given))] for given in (values, new))
-            last = next((key for key in pair if key in changes), before)
-            if last != now and not isinstance(new[last], Builtin):
-                new |= {now: new[last], last: self.values(example=new["example"])[last]}
-        return new
 
     def entries(self, values: Values) -> Values:
         """What the user typed or uploaded over the example."""
@@ -196,6 +194,9 @@ class Lesson:
         """The open tab, or the first where that is not a figure."""
         tabs = self.open_tabs(settings) or self.tabs
         return next((tab for tab in tabs if tab.key == settings.tab), tabs[0])
+
+    def applies(self, item: Control | Action, settings: Settings) -> bool:
+        return (not item.tabs or self.tab(settings).key in item.tabs) and holds(item.when, settings)
 
     def figure(self, settings: Settings) -> Figure:
         return drawn(settings, self.tab(settings).key)

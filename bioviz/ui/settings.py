@@ -16,6 +16,7 @@ Values = dict[str, Any]
 Extra = ParamSpec("Extra")
 Result = TypeVar("Result")
 
+FROM_DATA = ...  # stored for a setting that follows the data
 CACHE_BYTES = 400_000_000
 _QUICK = 0.2  # seconds of this thread's own, which a busy server does not stretch
 _results = Cache(CACHE_BYTES)
@@ -31,7 +32,8 @@ class Settings:
         self._used: list[Hashable] = []  # the cache entries that these settings have needed
 
     def __getitem__(self, key: str) -> Any:
-        return self.lesson.by_key[key].fit(self.stored(key), self)
+        control, value = self.lesson.by_key[key], self.stored(key)
+        return control.fit(control.suggest(self) if control.suggest and value is FROM_DATA else value, self)
 
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_") or key not in self.lesson.by_key:

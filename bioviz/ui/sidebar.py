@@ -1,5 +1,6 @@
 """The example picker and the controls that matter on the open tab."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -7,8 +8,8 @@ import streamlit as st
 from bioviz.core.errors import InputError
 from bioviz.ui import widgets
 from bioviz.ui.catalog import load
-from bioviz.ui.controls import Control, Text
-from bioviz.ui.lesson import OWN, Action, holds
+from bioviz.ui.controls import Choice, Control, Text
+from bioviz.ui.lesson import OWN
 from bioviz.ui.markup import literal
 from bioviz.ui.navigation import pages
 from bioviz.ui.sources import Builtin, Data
@@ -29,13 +30,13 @@ def show(state: LessonState, view: View) -> dict[str, Any]:
 
     with st.sidebar:
         with st.container():
-            widgets.draw(lesson.by_key["example"], state, settings)
+            widgets.draw(_example_picker(view), state, settings)
             if view.is_as_given:
                 st.caption(literal(lesson.every_example[settings.example].note))
         beside = draw(more=False)
         for action in lesson.actions:
             with st.container():
-                if _applies(action, view):
+                if lesson.applies(action, settings):
                     widgets.button(action.label, state, setattr, state, "action", action, width="stretch")
         more = st.expander("More settings", key="more", on_change="rerun")
         if more.open:
@@ -45,7 +46,7 @@ def show(state: LessonState, view: View) -> dict[str, Any]:
                 widgets.button(
                     "Reset this example", state, state.replace, start, icon=":material/restart_alt:"
                 )
-        if state.replaced:
+        if state.set_aside():
             label = "Bring back what I entered"
             widgets.button(label, state, state.bring_back, type="tertiary", icon=":material/undo:")
     return beside
@@ -54,8 +55,17 @@ def show(state: LessonState, view: View) -> dict[str, Any]:
 def outline(view: View) -> object:
     """All that the sidebar shows, but for the values that its own widgets hold."""
     shown = [c for c in _controls(view) if not c.more or st.session_state.get("more")]
-    actions = [_applies(action, view) for action in view.lesson.actions]
+    actions = [view.lesson.applies(action, view.settings) for action in view.lesson.actions]
     return [(c.key, widgets.shape(c, view.settings)) for c in shown], actions, view.is_as_given
+
+
+def _example_picker(view: View) -> Control:
+    """A link or a setup can hold other data under an example's key."""
+    picker, example = view.lesson.by_key["example"], view.values["example"]
+    assert isinstance(picker, Choice)
+    if view.is_as_given or example == OWN:
+        return picker
+    return replace(picker, options={**picker.labels(view.settings), example: "Your own data, as opened"})
 
 
 def _every_control(view: View) -> list[Control]:
@@ -63,20 +73,15 @@ def _every_control(view: View) -> list[Control]:
 
 
 def _controls(view: View) -> list[Control]:
-    every = _every_control(view)
-    return [c for c in every if _applies(c, view) and not (isinstance(c, Data) and _is_elsewhere(c, view))]
-
-
-def _applies(item: Control | Action, view: View) -> bool:
-    return (not item.tabs or view.lesson.tab(view.settings).key in item.tabs) and holds(
-        item.when, view.settings
-    )
+    applying = [c for c in _every_control(view) if view.lesson.applies(c, view.settings)]
+    return [c for c in applying if not (isinstance(c, Data) and _is_elsewhere(c, view))]
 
 
 def _is_elsewhere(control: Data, view: View) -> bool:
     """The Data tab shows every input. Beside a figure, only those worth editing or naming are shown."""
     source = view.values[control.key]
-    return view.values["tab"] == "data" or isinstance(source, Builtin) or (control.optional and source == "")
+    is_named_by_example = isinstance(source, Builtin) and view.is_as_given
+    return view.values["tab"] == "data" or is_named_by_example or (control.optional and source == "")
 
 
 def act(state: LessonState) -> None:
@@ -90,7 +95,7 @@ def act(state: LessonState) -> None:
         state.problems = [f"{action.label}: {error}"]
         return
     if not action.lesson:
-        state.replace(load(state.stem).changed(state.values, changes))
+        state.revise(changes, can_undo=True)
         return
     target = load(action.lesson)
     state_of(action.lesson).replace(target.values(**{"example": OWN, "tab": target.tabs[0].key, **changes}))

@@ -1,6 +1,7 @@
 """A lesson's data: typed, uploaded or built in. One way in, for every lesson."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -53,6 +54,8 @@ class Data(Control):
     optional: bool = False
     # Another input that this one stands in for, by `when`. They share a box, which keeps its text as they swap.
     instead_of: str = ""
+    goes_with: str = ""  # an earlier input. Bundled data here is dropped when that one changes
+    bundled: Sequence[str] = ()  # the data sets on offer, by their names for `bv.load_example`
 
     @property
     def box(self) -> str:

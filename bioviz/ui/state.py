@@ -7,13 +7,15 @@ from typing import Any
 from bioviz.core.errors import InputError
 from bioviz.ui import codec, visits
 from bioviz.ui.catalog import load
-from bioviz.ui.lesson import KIT_TABS, Action
+from bioviz.ui.lesson import KIT_TABS, OWN, Action
+from bioviz.ui.own_data import changed
 from bioviz.ui.report import Report
 from bioviz.ui.settings import Settings, Values
-from bioviz.ui.sources import Data, Upload
+from bioviz.ui.sources import Upload
 from bioviz.ui.view import View
 
 PAGE_WIDE = ("example", "tab", "practice")  # the settings that change more than the figure
+_POINTERS = ("step", "select", "brush")
 _UNDO_DEPTH, _UNDO_BYTES = 10, 100_000_000
 
 
@@ -80,15 +82,17 @@ class LessonState:
             self._show(self.others.pop(value, lesson.values(example=value)))
             return
         stale = {pointer: lesson.by_key[pointer].default for pointer in self._outdated_by(key, value)}
-        self.values = lesson.changed(self.values, {key: value} | stale)
-        self.step_epoch += bool(stale)
+        values = changed(lesson, self.values, {key: value} | stale)
+        if values["example"] != self.values["example"]:
+            self.replace(values)
+        else:
+            is_pointer_lost = any(values[pointer] != self.values[pointer] for pointer in _POINTERS)
+            self.values = values
+            self.step_epoch += bool(stale) or is_pointer_lost or key in lesson.data_keys
 
     def _outdated_by(self, key: str, value: Any) -> tuple[str, ...]:
-        lesson = load(self.stem)
-        if isinstance(lesson.by_key[key], Data):
-            return "step", "select", "brush"
         # The Code tab's snippet is of the first figure, at its step.
-        if key == "tab" and not {value, self.values["tab"]} <= {lesson.tabs[0].key, *KIT_TABS}:
+        if key == "tab" and not {value, self.values["tab"]} <= {load(self.stem).tabs[0].key, *KIT_TABS}:
             return "step", "select"
         return ("step",) if key == "iterations" else ()
 
@@ -101,13 +105,15 @@ class LessonState:
         """The figure was paused, clicked or brushed."""
         if report.get("owner") == self.owner:
             by_key = load(self.stem).by_key
-            self.values = self.values | {
-                key: by_key[key].read(report[key]) for key in ("step", "select", "brush")
-            }
+            self.values = self.values | {key: by_key[key].read(report[key]) for key in _POINTERS}
 
-    def revise(self, changes: Mapping[str, Any]) -> None:
-        """A button changed some settings for the user."""
-        self._show(load(self.stem).changed(self.values, changes))
+    def revise(self, changes: Mapping[str, Any], can_undo: bool = False) -> None:
+        """A button or a file changed some settings for the user."""
+        values = changed(load(self.stem), self.values, changes)
+        if can_undo or values["example"] != self.values["example"]:
+            self.replace(values)
+        else:
+            self._show(values)
 
     def replace(self, values: Values) -> None:
         """Set everything at once. What the user had entered there can be brought back."""
@@ -119,9 +125,15 @@ class LessonState:
                 del self.replaced[0]
         self._show(values)
 
+    def set_aside(self) -> Values | None:
+        """What the user entered and cannot see: their own data while an example is open, or what was replaced."""
+        own = self.others.get(OWN)
+        return own if own and load(self.stem).entries(own) else next(reversed(self.replaced), None)
+
     def bring_back(self) -> None:
-        if self.replaced:
-            self.replace(self.replaced.pop())
+        if values := self.set_aside():
+            self.replaced = [old for old in self.replaced if old is not values]
+            self.replace(values)
 
     def start_afresh(self) -> None:
         self.pinned, self.others, self.replaced = None, {}, []
@@ -131,10 +143,10 @@ class LessonState:
         """The examples that the user changed, and last the one on screen. Opened in turn, they give this state."""
         lesson, replaced = load(self.stem), list(self.replaced) if with_replaced else []
         undone = {values["example"] for values in replaced}
-        changed = [
+        visited = [
             v for key, v in list(self.others.items()) if key in undone or v != lesson.values(example=key)
         ]
-        return [*(View(self.stem, values) for values in (*replaced, *changed)), self.view]
+        return [*(View(self.stem, values) for values in (*replaced, *visited)), self.view]
 
     def _show(self, values: Values) -> None:
         self.values, self.problems, self.outline = values, [], None

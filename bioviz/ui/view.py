@@ -111,7 +111,7 @@ class View:
     def is_as_given(self) -> bool:
         """Whether the data is still the example's, so that its name and its note are true."""
         given = self.lesson.values(example=self.values["example"])
-        return all(self.values[data.key] == given[data.key] for data in self.lesson.inputs)
+        return all(self.values[key] == given[key] for key in self.lesson.data_keys)
 
     def described(self) -> dict[str, str]:
         """In words, each setting that the figure depends on."""

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from bioviz.core.errors import InputError
+from bioviz.inputs.examples import TITLES
 from bioviz.ui import messenger, visits
 from bioviz.ui.catalog import load
 from bioviz.ui.controls import Choice, Control, Multi, Number, Slider, Stops, Text, Toggle
@@ -137,10 +138,17 @@ def source_box(control: Data, state: LessonState, most_lines: int = 7) -> None:
         st.text_area(control.label, source, _height(min(lines, most_lines)), help=control.help,
                      **binding(state, control.key, source))  # fmt: skip
     else:
-        name = f"{len(source):,} pasted characters" if isinstance(source, str) else source.name
-        st.caption(
-            f"**{control.label}:** {literal(name)}{' (uploaded)' if isinstance(source, Upload) else ''}"
-        )
+        st.caption(f"**{control.label}:** {literal(_name_of(source))}")
+
+
+def _name_of(source: Source) -> str:
+    if isinstance(source, str):
+        return f"{len(source):,} pasted characters"
+    return (
+        f"{source.name} (uploaded)"
+        if isinstance(source, Upload)
+        else TITLES.get(source.name, "simulated data")
+    )
 
 
 def _height(lines: int) -> int:

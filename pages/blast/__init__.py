@@ -22,12 +22,14 @@ from bioviz.pages.blast.stages import (
 from bioviz.algorithms.blast import compare_with_smith_waterman, gapped, search, seeds, words
 from bioviz.algorithms.blast.result import Search
 from bioviz.algorithms.blast.statistics import GAPPED, Statistics, solve_lambda
+from bioviz.inputs.examples import DNA, PROTEINS
 from bioviz.ui.kit import Choice, Code, Data, Lesson, Settings, Slider, Stops, Tab, Toggle, Try
 from bioviz.views import blast as views
 from bioviz.views.blast.explain import scoring_name
 from bioviz.views.kit import Figure
 
 SCORINGS = {"auto": "BLOSUM62, or +2/−3 for DNA"} | {",".join(map(str, s)): scoring_name(*s) for s in GAPPED}
+BUNDLED = (*PROTEINS, *DNA, "primates_mtdna")
 STRANDS = {"best": "The better one", "+": "Plus", "-": "Minus"}
 CUTOFFS = [1e-50, 1e-20, 1e-10, 1e-5, 1e-4, 0.001, 0.01, 0.1, 1, 10, 100]
 EXTENDING = "search", "x_drop", "hits", "misses"
@@ -61,7 +63,7 @@ LESSON = Lesson(
         Toggle("two_hit", "Two-hit seeding", True, tabs=EXTENDING, when=is_protein),
         Toggle("dna_two_hit", "Two-hit seeding", False, tabs=EXTENDING, when=is_dna),
         Slider("seed", "Random seed of the shuffles", 0, 0, 99, tabs=["chance"]),
-        Choice("subject", "Subject", "", subjects, tabs=("search", "x_drop", "hits", "chance")),
+        Choice("subject", "Subject", "", subjects, resets=True, tabs=("search", "x_drop", "hits", "chance")),
         Choice("strand", "Strand", "best", STRANDS, tabs=("search", "x_drop"), when=is_dna),
         Choice("record", "Query", "", lambda s: list(islice(s.query, 5000)), when=lambda s: len(s.query) > 1,
                more=True),
@@ -73,10 +75,10 @@ LESSON = Lesson(
         Slider("trigger", "Trigger (0: automatic)", 0, 0, 80, more=True,
                help="The ungapped score that earns a gapped extension."),
         Slider("gapped_x_drop", "Gapped X (0: automatic)", 0, 0, 150, more=True),
-        Data("query", "Query", QUERY, "sequences",
+        Data("query", "Query", QUERY, "sequences", bundled=[*PROTEINS, "hox_transcripts", "primates_mtdna"],
              help="Protein or DNA. If there are several, choose one under More settings."),
-        Data("database", "Database", PIECES, "sequences"),
-        Data("extra", "More of the database", "", "sequences", optional=True,
+        Data("database", "Database", PIECES, "sequences", bundled=BUNDLED),
+        Data("extra", "More of the database", "", "sequences", optional=True, goes_with="database", bundled=BUNDLED,
              sample=">whale_myoglobin\nNIWAKVEADVAGHGQDILIRL"),
     ],
     tabs=[

@@ -4,6 +4,7 @@ from typing import Any
 
 from bioviz.algorithms.hierarchical import LINKAGES, Hierarchy, merging, triangle
 from bioviz.algorithms.hierarchical import hierarchical as cluster
+from bioviz.inputs.examples import POINTS
 from bioviz.ui.kit import (
     Choice,
     Code,
@@ -80,9 +81,9 @@ CONTROLS = [
            help="Correlation distance is 1 − r, with Pearson's r."),
     Text("find", "Zoom in on the row named", "", tabs=HEAT_MAP, when=lambda s: s.find or len(s.table) > 27),
     Multi("ties", "At a tie, merge instead", (), other_choices, placeholder="The first pair",
-          tabs=["merging"], when=other_choices),
+          tabs=["merging"], when=other_choices, resets=True),
     Number("seed", "Seed of k-means", 0, 0, 999_999, tabs=["kmeans"]),
-    Data("table", "Points", SIX_POINTS, "table", help="One row for each point, gene or sample."),
+    Data("table", "Points", SIX_POINTS, "table", bundled=POINTS, help="One row for each point, gene or sample."),
     Toggle("preview", "Show the merges to come", True, tabs=["merging"], more=True),
     Choice("scale", "Scale", "none", {"none": "As given", "rows": "Z-score rows"}, more=True),
     Choice("groups", "Known groups", "", stages.group_columns, more=True,

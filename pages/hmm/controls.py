@@ -4,6 +4,7 @@ from bioviz.pages.hmm import stages as run
 from bioviz.pages.hmm.examples import EMISSION, RIVAL_TRANSITION, ROLLS, TRANSITION
 from bioviz.pages.hmm.stages import is_biological, is_hidden
 
+from bioviz.inputs.examples import DNA, PROTEINS
 from bioviz.ui.kit import Choice, Data, Number, Settings, Slider, Stops, Text, Toggle
 
 WINDOWED = ("viterbi", "chain", "path", "sums", "odds")
@@ -60,7 +61,15 @@ CONTROLS = [
         help="One state for each symbol. Put spaces between names of more than one letter.",
     ),
     Choice("rival", "Model 2", "even", {"even": "random symbols", "typed": "typed"}, tabs=["odds"]),
-    Data("sequence", "Sequence", "GGCATGAA", "sequences", tabs=WITH_SEQUENCE, when=is_biological),
+    Data(
+        "sequence",
+        "Sequence",
+        "GGCATGAA",
+        "sequences",
+        tabs=WITH_SEQUENCE,
+        when=is_biological,
+        bundled=(*DNA, *PROTEINS),
+    ),
     Choice(
         "record",
         "Record",

@@ -25,7 +25,7 @@ from bioviz.pages.kmeans.stages import (
 
 from bioviz.algorithms.kmeans import lloyd, starts
 from bioviz.algorithms.scaling import scale_rows
-from bioviz.inputs.examples import credit
+from bioviz.inputs.examples import POINTS, credit
 from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
@@ -147,6 +147,7 @@ LESSON = Lesson(
             YEAST,
             "table",
             sample=SAMPLE,
+            bundled=POINTS,
             help="A row for each gene or point, and a column for each time, condition or coordinate.",
         ),
         Data(

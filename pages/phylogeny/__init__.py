@@ -50,6 +50,7 @@ def tie_picker(method: str) -> Multi:
         placeholder="The first pair",
         tabs=[method],
         when=others,
+        resets=True,
     )
 
 
@@ -131,7 +132,7 @@ CONTROLS = [
     Choice("model", "Distance", "jc69", ph.MODELS, when=source_is("aligned")),
     Data("distances", "Distance matrix", CLOCK, "distances", when=source_is("distances"),
          help="PHYLIP or a table, square or triangular. The Data tab has it as a grid."),
-    Data("aligned", "Alignment", ALIGNMENT, "sequences", when=source_is("aligned")),
+    Data("aligned", "Alignment", ALIGNMENT, "sequences", when=source_is("aligned"), bundled=["primates_mtdna"]),
     Data("traits", "Traits", TRAITS, "table", when=source_is("traits"), help="A row a taxon; ? is unknown."),
 ]  # fmt: skip
 

@@ -5,6 +5,7 @@ from typing import Any
 from bioviz.pages.tsne import choices
 from bioviz.pages.tsne.choices import map_names, size
 
+from bioviz.inputs.examples import POINTS
 from bioviz.ui.kit import Builtin, Choice, Data, Number, Slider, Stops, Text, Toggle
 from bioviz.views.tsne.tables import MOST_WRITTEN
 
@@ -50,7 +51,7 @@ CONTROLS = [
     Text("perplexity_values", "Perplexities to compare", "", placeholder="5 25 50 100", **COMPARING),
     Choice("unit", "KL in", "nats", {"nats": "nats (ln)", "bits": "bits (log₂)"}, more=True),
     Choice("label", "Label column", "", choices.label_columns, more=True),
-    Data("points", "Points", Builtin("tsne.two_clusters"), "table", sample=FIVE_POINTS,
+    Data("points", "Points", Builtin("tsne.two_clusters"), "table", sample=FIVE_POINTS, bundled=POINTS,
          help="A row for each point. A column of text labels the clusters."),
     Data("projection", "Your projection", "", "table", sample=FIVE_ON_A_LINE, optional=True,
          tabs=("kl", "move"), help="Optional: a map of your own, with a row for each point."),

@@ -151,3 +151,13 @@ def test_long_work_shows_progress_and_gives_way(visit):
     visitor.page.get_by_test_id("stSidebar").get_by_role("slider", name="Iterations").press("Home")
     assert int(visitor.settle().link()["iterations"]) < 100
     assert not visitor.page.get_by_test_id("stProgress").count()
+
+
+def test_typing_over_an_example_makes_it_own_data_and_bundled_data_is_on_offer(visit):
+    visitor = visit("blast", "example=dna").type("Query", "MVHLTPEEKSAVTALWGKVNV")
+    assert visitor.page.get_by_role("combobox", name="Example").input_value() == "Your own data"
+    visitor.click("Data", "tab").page.get_by_role("button", name="Bundled data").nth(1).click()
+    visitor.click("46 globins", "menuitem").click("Show the figure")
+    assert "Database: 46 globins" in visitor.text() and "HBB_HUMAN" in visitor.figure.inner_text()
+    visitor = visit("em", {"example": "equal", "compatibility": READS.decode()})
+    assert visitor.page.get_by_role("combobox", name="Example").input_value() == "Your own data, as opened"

@@ -1,0 +1,151 @@
+"""Own data stands alone, whichever example it was typed over."""
+
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+import bioviz as bv
+from bioviz.inputs.examples import TITLES
+from bioviz.inputs.simulated.pseudoalignment import simulated_reads
+from bioviz.ui import code_tab, codec
+from bioviz.ui.catalog import CATALOG, load
+from bioviz.ui.kit import Builtin, Settings, Upload
+from bioviz.ui.lesson import holds
+from bioviz.ui.state import LessonState
+from bioviz.ui.view import View
+from bioviz.views.kit.chart import altair_chart
+
+
+def over(stem, example, **entered):
+    state = LessonState(stem, load(stem).values(example=example))
+    for key, value in entered.items():
+        state.change(key, value)
+    return state
+
+
+def fasta(sequences):
+    return Upload(
+        "mine.fasta", "".join(f">s{n}\n{letters}\n" for n, letters in enumerate(sequences)).encode()
+    )
+
+
+def drawing(view):
+    return altair_chart(view.figure, view.frame).datasets
+
+
+@pytest.mark.parametrize(("stem", "example"), [(s, e.key) for s in CATALOG for e in load(s).examples])
+def test_typed_over_an_example_it_gives_what_the_api_does_with_the_settings_on_screen(stem, example):
+    lesson, start = load(stem), load(stem).settings(example=example)
+    inputs = [data for data in lesson.inputs if holds(data.when, start)]
+    needed = [d for d in inputs if not d.optional or (start.stored(d.key) and not d.goes_with)]
+    texts = {
+        d.key: start.stored(d.key) if isinstance(start.stored(d.key), str) else d.sample_text()
+        for d in needed
+    }
+    typed = {key: text + "\n" for key, text in texts.items()}
+    texts = [key for key in lesson.data_keys if not inputs and holds(lesson.by_key[key].when, start)]
+    typed |= {key: start.stored(key) + "s" for key in texts}
+    state = over(stem, example, **typed)
+    assert state.values["example"] == ("own" if typed else example)
+    assert state.others.get(example, state.values) == lesson.values(example=example)
+    if not typed:
+        return
+    assert not any(isinstance(value, Builtin) for value in state.values.values())
+
+    # The same by way of "Your own data", copying only what the sidebar and the Data tab show.
+    now = state.view.settings
+    shown = {c.key for c in lesson.controls if lesson.applies(c, start) and not c.more}
+    with now.watching() as choosing:
+        shown |= {data.key for data in lesson.inputs if holds(data.when, now)}
+    copied = {key: state.values[key] for key in {*shown, *choosing, *typed, "tab", "decimals"}}
+    assert state.values == lesson.values(**copied | {"example": "own"})
+
+    first = View(stem, state.values | {"tab": lesson.open_tabs(now)[0].key})
+    notebook = {}
+    exec(code_tab.snippet(first), notebook)
+    assert notebook["chart"].datasets == drawing(first)
+
+
+def test_an_own_database_is_searched_alone_and_a_typed_query_keeps_the_examples():
+    dna = "ACGGTCATTGCAGATCCGTAGGCTTAACGATGCCTAGTTCAGGA"
+    state = over("blast", "globin", database=f">s0\n{dna}", query=dna[5:35])
+    notebook = {}
+    exec(code_tab.snippet(state.view), notebook)
+    assert list(notebook["result"].search.database) == ["s0"]
+    assert notebook["result"].hits[0].evalue == bv.blast(dna[5:35], {"s0": dna}).hits[0].evalue
+    assert over("blast", "globin", query="MVHLTPEEK").values["extra"] == Builtin("swissprot_sample")
+
+
+def test_hidden_settings_of_an_example_go_and_the_users_own_stay():
+    table = Upload("mine.csv", load("logistic").by_key["table"].sample_text().encode())
+    state = over("logistic", "overfit", standardize=True, table=table)
+    assert (state.values["shuffle"], state.values["standardize"]) == (False, True)
+    assert over("blast", "pieces", query="ALWGKVNV").values["length_correction"] is True
+    assert over("hmm", "weather", observations="Sun Rain").values["kind"] == "chain"
+    assert over("alignment", "local", a="PAWHE").values["mode"] == "local"
+
+
+def test_mates_uploaded_over_hox_are_used_and_its_reads_go_with_its_transcripts():
+    mates = fasta(bv.load_example("hox_reads_2").values())
+    assert over("pseudoalignment", "hox", mates=mates).view.settings.paired
+    values = over("pseudoalignment", "hox", transcripts=">a\nACGTAC").values
+    assert values["reads"] == values["mates"] == ""
+
+
+@pytest.mark.parametrize(
+    ("stem", "key", "value", "data"),
+    [("blast", "subject", "frog_beta", "query"), ("phylogeny", "upgma_ties", ("1",), "distances"),
+     ("hierarchical", "ties", ("1",), "table")],
+)  # fmt: skip
+def test_what_points_into_the_data_does_not_outlive_it(stem, key, value, data):
+    state = over(stem, "own", **{key: value})
+    state.change(data, state.values[data] + "\n")
+    assert state.values[key] == load(stem).by_key[key].default
+
+
+def test_a_small_table_or_one_with_a_new_row_is_fitted_whole():
+    def table(rows):
+        return "sky wind play\n" + "".join(f"s{n % 3} w{n % 2} {'yn'[n % 5 < 2]}\n" for n in range(rows))
+
+    cases = [(14, ""), (14, "s0, w1"), (200, "s0, w1"), (200, "")]
+    shares = [
+        over("naive_bayes", "own", table=table(rows), query=row).view.settings.test_share
+        for rows, row in cases
+    ]
+    assert shares == [0, 0, 0, 0.3]
+
+
+def test_settings_follow_uploaded_reads_until_the_user_sets_them():
+    transcripts = bv.load_example("hox_transcripts")
+    reads = fasta(simulated_reads(transcripts, 300, 75, both_strands=True))
+    state = over("pseudoalignment", "three", transcripts=fasta(transcripts.values()), reads=reads)
+    assert (state.view.settings.k, state.view.settings.both_strands) == (31, True)
+
+    lesson = load("pseudoalignment")
+    state.change("reads", "AGGATA")
+    assert (state.view.settings.k, state.view.settings.both_strands) == (3, False)
+    assert codec.decode(lesson, dict(parse_qsl(state.view.link()[0], keep_blank_values=True)))[0]["k"] is ...
+    state.change("k", 5)
+    state.change("reads", reads)
+    assert (state.view.settings.k, state.view.settings.both_strands) == (5, True)
+
+
+def test_logistic_regression_on_own_data_reaches_the_optimum():
+    rows = "".join(f"{x} {y}\n" for x, y in zip("000111", "001011", strict=True))
+    notebook = {}
+    exec(code_tab.snippet(over("logistic", "own", table=f"x y\n{rows}").view), notebook)
+    assert sorted(notebook["fit"].weights) == pytest.approx([-np.log(2), np.log(4)], abs=2e-3)
+
+
+@pytest.mark.parametrize("stem", CATALOG)
+def test_each_bundled_data_set_on_offer_is_of_its_inputs_kind_and_goes_into_a_link(stem):
+    lesson = load(stem)
+    offers = [(data, name) for data in lesson.inputs for name in data.bundled]
+    assert offers or stem == "em"
+    for data, name in offers:
+        values = lesson.values(example="own", **{data.key: Builtin(name)})
+        assert name in TITLES and hasattr(Settings(lesson, values)[data.key], "columns") == (
+            data.kind == "table"
+        )
+        assert codec.decode(lesson, codec.encode(lesson, values)) == (values, [])
