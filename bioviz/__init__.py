@@ -10,6 +10,7 @@ _MODULES = {
     "core.errors": ["InputError"],
     "inputs.sequences": ["read_sequences"],
     "inputs.tables": ["read_table", "transposed"],
+    "inputs.roles": ["with_roles"],
     "inputs.numbers": ["numbers_of"],
     "inputs.source": ["read_text"],
     "inputs.distances": ["read_distances"],

@@ -1,7 +1,10 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
+
+Answers = Mapping[str, Mapping[str, Any]]  # each in a few words, with the arguments that give it
 
 
 class InputError(ValueError):
@@ -17,10 +20,25 @@ class InputError(ValueError):
         return InputError(str(self), field=self.field)
 
 
+class Doubt(InputError):
+    """Input that can be read in ways that give different results. A page asks, with a button for each answer."""
+
+    def __init__(self, question: str, answers: Answers, *, field: str = "") -> None:
+        ways = [", ".join(f"{name}={value!r}" for name, value in given.items()) for given in answers.values()]
+        first_argument = next(iter(next(iter(answers.values()))))
+        super().__init__(f"{question} Settle it with {' or '.join(ways)}.", field=field or first_argument)
+        self.question, self.answers = question, answers
+
+    def copy(self) -> "Doubt":
+        return Doubt(self.question, self.answers, field=self.field)
+
+
 @contextmanager
 def blaming(field: str) -> Iterator[None]:
     """An InputError from inside the block is put down to this field."""
     try:
         yield
     except InputError as error:
-        raise InputError(str(error), field=field) from None
+        blamed = error.copy()
+        blamed.field = field
+        raise blamed from None

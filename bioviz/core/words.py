@@ -4,6 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 
+class Caution(str):
+    """A note that bears on the result. A page shows it as a warning above the figure, and other notes quietly below."""
+
+
 def count(amount: int, noun: str, plural: str = "") -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 

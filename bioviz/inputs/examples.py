@@ -41,6 +41,7 @@ TITLES = {  # of those that pages offer as input
     "swissprot_sample": "3,183 Swiss-Prot proteins",
     "yeast_cell_cycle": "Yeast cell cycle",
 }
+_ROLES = {"leukemia": {"AML": "label"}}
 PROTEINS = ("globins", "swissprot_sample")
 DNA = ("hox_transcripts", "lambda_phage", "human_16p13")
 POINTS = ("yeast_cell_cycle", "pbmc_pca", "leukemia")
@@ -67,7 +68,7 @@ def _bundled(name: str) -> Any:
     if ".tsv" in file.name:
         from bioviz.inputs.tables import read_table
 
-        return read_table(file.read_bytes())
+        return read_table(file.read_bytes(), roles=_ROLES.get(name))
     from bioviz.inputs.sequences import read_sequences
 
     return read_sequences(file.read_bytes())

@@ -5,7 +5,7 @@ from pandas.api.types import is_string_dtype
 
 from bioviz.core.errors import InputError, blaming
 from bioviz.inputs.notes import listed
-from bioviz.inputs.tables import has_row_names, numeric_rows
+from bioviz.inputs.tables import complete_rows, has_row_names
 
 
 def numbers_of(table: pd.DataFrame, field: str = "") -> pd.DataFrame:
@@ -15,7 +15,7 @@ def numbers_of(table: pd.DataFrame, field: str = "") -> pd.DataFrame:
         is_names = first.is_unique and not first.str.contains("/").any()
         table = table.set_index(table.columns[0]) if is_names else table
     with blaming(field):
-        rows = numeric_rows(table)
+        rows = complete_rows(table)
     if unread := table.columns.difference(rows.values.columns).tolist():
         advice = "Give each row its own name, and then only numbers."
         raise InputError(f"The column {listed(unread)} is not all numbers. {advice}", field=field)

@@ -1,7 +1,7 @@
 """Tables from CSV, TSV, space-separated text or xlsx, and the forms in which lessons use them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +19,7 @@ from bioviz.core.words import count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.grid import read_grid
 from bioviz.inputs.notes import listed, made_unique, quoted, repeats
+from bioviz.inputs.roles import NUMBER, roles_of, with_roles, without_annotation, without_identifiers
 from bioviz.inputs.source import Source, read_bytes
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
@@ -27,7 +28,12 @@ is_date = re.compile("|".join(DATES), re.IGNORECASE).fullmatch
 
 
 def read_table(
-    source: Source, *, header: bool | None = None, row_names: bool | None = None, decimal: str | None = None
+    source: Source,
+    *,
+    header: bool | None = None,
+    row_names: bool | None = None,
+    decimal: str | None = None,
+    roles: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Read a path, bytes or an open file. The options overrule what is worked out from the content.
 
@@ -51,7 +57,8 @@ def read_table(
         )
         row_names = bool(others) and layout.are_row_names(heading, first, beside_numbers)
     index = _row_names(heading, first, notes) if row_names else pd.RangeIndex(len(rows))
-    return _typed(others if row_names else filled, index, decimal, notes)
+    table = with_roles(_typed(others if row_names else filled, index, decimal, notes), roles or {})
+    return without_identifiers(table)
 
 
 def transposed(table: pd.DataFrame) -> pd.DataFrame:
@@ -89,12 +96,18 @@ class NumericRows:
 
 
 def numeric_rows(table: pd.DataFrame) -> NumericRows:
-    """The complete rows of a table's numeric columns. Fractions such as 1/3 count."""
+    """A table as points: the complete rows of the columns whose role is "number". Fractions such as 1/3 count."""
+    return complete_rows(without_annotation(table))
+
+
+def complete_rows(table: pd.DataFrame) -> NumericRows:
     notes = list(table.attrs.get("notes", []))
     table = _with_fractions_as_numbers(
         table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name))
     )
-    numeric = [name for name, kind in table.dtypes.items() if is_numeric_dtype(kind)]
+    numeric = [
+        name for name, role in zip(table.columns, roles_of(table).values(), strict=True) if role == NUMBER
+    ]
     text = table.columns.difference(pd.Index(numeric), sort=False)
     chosen = table[numeric]
     values = chosen.to_numpy(np.float64)
@@ -102,9 +115,7 @@ def numeric_rows(table: pd.DataFrame) -> NumericRows:
     if not filled.any():
         raise InputError(" ".join(["At least one column of numbers is needed.", *notes]))
     if len(text):
-        notes.append(
-            f"Text is not used in the calculation, but can serve as a label: {listed(text.tolist())}."
-        )
+        notes.append(f"Labels, which are not used in the calculation: {listed(text.tolist())}.")
     if empty := chosen.columns[~filled].tolist():
         notes.append(f"Set aside {count(len(empty), 'empty column')}: {listed(empty)}.")
     complete = np.isfinite(values[:, filled]).all(axis=1)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bioviz.core.words import listing
 from bioviz.inputs.notes import made_unique
+from bioviz.inputs.roles import ROLES
 from bioviz.views.kit.words import shorten
 
 if TYPE_CHECKING:
@@ -181,6 +182,23 @@ class Multi(_Picker):
 
     def describe(self, value: Any, settings: "Settings") -> str:
         return listing(value) or self.placeholder.lower()
+
+
+@dataclass(frozen=True)
+class Roles(Control):
+    """The roles that the user gave to a table's columns, as pairs of a column and its role."""
+
+    def write(self, value: Any) -> str:
+        return json.dumps(dict(value), ensure_ascii=False, separators=(",", ":")) if value else ""
+
+    def read(self, text: str) -> Any:
+        roles = json.loads(text or "{}")
+        if not isinstance(roles, dict) or not all(role in ROLES for role in roles.values()):
+            raise ValueError(text)
+        return tuple(roles.items())
+
+    def describe(self, value: Any, settings: "Settings") -> str:
+        return listing(f"{column}: {role}" for column, role in value)
 
 
 @dataclass(frozen=True)

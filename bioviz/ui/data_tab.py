@@ -1,5 +1,6 @@
 """The Data tab: type, paste or upload each input, and see what was understood."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -8,8 +9,9 @@ import pandas as pd
 import streamlit as st
 
 from bioviz.core.errors import InputError
+from bioviz.core.words import Caution
 from bioviz.inputs.examples import TITLES, credit
-from bioviz.ui import grid_editor, messenger, widgets
+from bioviz.ui import grid_editor, messenger, questions, role_picker, widgets
 from bioviz.ui.lesson import holds
 from bioviz.ui.markup import literal
 from bioviz.ui.sources import Builtin, Data, Source, notes_on
@@ -39,9 +41,9 @@ def show(state: LessonState, view: View) -> None:
     with st.container():
         if readable and view.lesson.notes:
             try:
-                st.caption(literal(" ".join(view.lesson.notes(view.settings))))
+                _notes(view.lesson.notes(view.settings))
             except InputError as error:
-                st.error(literal(error))
+                questions.show(error, state, "lesson")
     first = view.lesson.tab(view.settings).key
     widgets.button("Show the figure", state, state.revise, {"tab": first}, type="primary")
 
@@ -86,7 +88,10 @@ def _preview(control: Data, state: LessonState, view: View) -> bool:
     with st.container():
         readable = _as_read(control, state, view)
     if (layout := control.layout_controls()) and state.values[control.key] != "":
-        *reading, transpose, skip = layout
+        *reading, transpose, skip, _ = layout
+        with st.container():
+            if readable:
+                role_picker.show(control, state, view)
         with st.container():
             widgets.draw(skip, state, view.settings)
         widgets.draw(transpose, state, view.settings)
@@ -102,19 +107,27 @@ def _as_read(control: Data, state: LessonState, view: View) -> bool:
     try:
         data = view.settings[control.key]
     except InputError as error:
-        st.error(literal(error))
+        questions.show(error, state, control.key)
         return False
     if data is not None:
         size, table = _overview(data)
         origin = credit(source.name) if isinstance(source, Builtin) else ""
         st.markdown(f"**{size}.** {literal(origin)}")
+        headings = role_picker.headings(control, view, table)
         if isinstance(source, str) and isinstance(data, pd.DataFrame) and _suits_grid(control, view, data):
-            grid_editor.show(control, state, data)
+            grid_editor.show(control, state, data, headings)
         else:
-            st.dataframe(table, height=min(40 + 35 * len(table), 220), alt=f"{control.label}, as read")
-        for note in notes_on(data):
-            st.caption(literal(note))
+            height = min(40 + 35 * len(table), 220)
+            st.dataframe(table, height=height, column_config=headings, alt=f"{control.label}, as read")
+        _notes(notes_on(data))
     return True
+
+
+def _notes(notes: Sequence[str]) -> None:
+    if cautions := [note for note in notes if isinstance(note, Caution)]:
+        st.warning(literal(" ".join(cautions)))
+    if quiet := [note for note in notes if not isinstance(note, Caution)]:
+        st.caption(literal(" ".join(quiet)))
 
 
 def _overview(data: Any) -> tuple[str, pd.DataFrame]:

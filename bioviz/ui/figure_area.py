@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from bioviz.core.errors import InputError
+from bioviz.core.words import Caution
 from bioviz.ui import component
 from bioviz.ui.markup import literal
 from bioviz.ui.settings import Settings
@@ -18,15 +19,15 @@ _MOST_LISTED = 2000
 
 
 def show(state: LessonState, view: View, listener: Waiting) -> None:
-    """Shows an InputError in the figure's place, and raises it again."""
+    """On an InputError, it clears the figure's place and raises that again."""
     place = _Place()
     if view.lesson.tab(view.settings).interim:
         listener.draw_interim = lambda so_far: place.interim(interim_data(view, so_far))
     try:
         data = figure_data(state, view)
-    except InputError as error:
-        place.final().error(literal(error), icon=":material/error:")
-        component.mount({"link": view.link()[0]})
+    except InputError:
+        with place.final():
+            component.mount({"link": view.link()[0]})
         raise
     finally:
         listener.draw_interim = None
@@ -55,6 +56,7 @@ class _Place:
 
 def figure_data(state: LessonState, view: View) -> dict[str, Any]:
     key, explanation = view.figure.explained(view.values["select"], view.frame)
+    notes = view.notes()
     data: dict[str, Any] = {
         "figure": view.packed(),
         "owner": state.owner,
@@ -63,7 +65,9 @@ def figure_data(state: LessonState, view: View) -> dict[str, Any]:
         "spotlight": key,
         "brush": view.values["brush"],
         "link": view.link()[0],
-        "notes": " ".join(view.notes()),
+        "headline": view.headline(),
+        "cautions": " ".join(note for note in notes if isinstance(note, Caution)),
+        "notes": " ".join(note for note in notes if not isinstance(note, Caution)),
     }
     if explanation:
         lines = explanation.lines(view.values["decimals"])

@@ -1,6 +1,7 @@
 """A small table, to edit cell by cell. An edit rewrites the typed text."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -20,7 +21,7 @@ class _Grid:
     text: str | None = None  # what the edits gave, while they are all still true
 
 
-def show(control: Data, state: LessonState, table: pd.DataFrame) -> None:
+def show(control: Data, state: LessonState, table: pd.DataFrame, headings: dict[str, Any]) -> None:
     cells = table.map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell))
     cells = cells.mask(table.isna(), "")
     cells.attrs = {}
@@ -48,4 +49,11 @@ def show(control: Data, state: LessonState, table: pd.DataFrame) -> None:
         state.revise({control.key: text})
 
     changed = messenger.after_edits(state, edited)
-    st.data_editor(cells, key=widget, on_change=changed, disabled=["_index"], alt=f"{control.label}, to edit")
+    st.data_editor(
+        cells,
+        key=widget,
+        on_change=changed,
+        disabled=["_index"],
+        column_config=headings,
+        alt=f"{control.label}, to edit",
+    )

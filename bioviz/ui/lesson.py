@@ -98,7 +98,9 @@ class Lesson:
     decimals: int = 4
     actions: Sequence[Action] = ()
     practice: Practice | None = None
-    notes: Callable[[Settings], Sequence[str]] | None = None  # what was done to the data
+    headline: Callable[[Settings], str] | None = None  # what is being computed, in one line above the figure
+    # What was done to the data. A `Caution` is shown as a warning above the figure.
+    notes: Callable[[Settings], Sequence[str]] | None = None
     credits: Callable[[Settings], Sequence[str]] | None = None  # for data that comes through no Data control
 
     @cached_property

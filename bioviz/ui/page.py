@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from bioviz.core.errors import InputError
+from bioviz.core.errors import Doubt, InputError
 from bioviz.ui import (
     code_tab,
     component,
@@ -15,6 +15,7 @@ from bioviz.ui import (
     figure_area,
     messenger,
     practice,
+    questions,
     sidebar,
     toolbar,
     visits,
@@ -53,7 +54,9 @@ def show(stem: str) -> None:
         else:
             with _open_tab(state, view):
                 _figure(state) if has_figure else _kit_tab(state, view)
-        if state.fault and state.fault.field in beside:
+                if state.fault:
+                    questions.show(state.fault, state, "figure")
+        if state.fault and state.fault.field in beside and not isinstance(state.fault, Doubt):
             beside[state.fault.field].error(literal(state.fault))
         with tools:
             toolbar.show(state, view, has_figure and not state.fault)

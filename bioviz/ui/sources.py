@@ -1,7 +1,7 @@
 """A lesson's data: typed, uploaded or built in. One way in, for every lesson."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from propcache import cached_property
 import bioviz as bv
 from bioviz.core.errors import InputError, blaming
 from bioviz.inputs.tables import transposed
-from bioviz.ui.controls import Choice, Control, Multi, Toggle
+from bioviz.ui.controls import Choice, Control, Multi, Roles, Toggle
 from bioviz.ui.settings import Settings, stage
 from bioviz.views.kit.words import shorten
 
@@ -54,6 +54,8 @@ class Data(Control):
     optional: bool = False
     # Another input that this one stands in for, by `when`. They share a box, which keeps its text as they swap.
     instead_of: str = ""
+    # A table's columns by their roles in this lesson, where that is more than the table says itself.
+    roles: Callable[[Settings], Mapping[str, str]] | None = None
     goes_with: str = ""  # an earlier input. Bundled data here is dropped when that one changes
     bundled: Sequence[str] = ()  # the data sets on offer, by their names for `bv.load_example`
 
@@ -75,7 +77,20 @@ class Data(Control):
             Choice(f"{self.key}_decimal", "Decimal mark", "auto", marks),
             Toggle(f"{self.key}_transpose", "Transpose", False),
             Multi(f"{self.key}_skip", "Columns left out", (), self._columns),
+            Roles(f"{self.key}_roles", "Roles", ()),
         ]
+
+    def settings_for(self, arguments: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+        """The settings that give its reader these arguments. Other names are settings already."""
+        settings, own = {}, {control.key for control in self.layout_controls()}
+        for name, value in arguments.items():
+            if (key := f"{self.key}_{name}") not in own:
+                settings[name] = value
+            elif name == "roles":
+                settings[key] = tuple({**dict(values[key]), **value}.items())
+            else:
+                settings[key] = next(answer for answer, argument in _ARGUMENTS.items() if argument == value)
+        return settings
 
     def _columns(self, settings: Settings) -> list[str]:
         table = _read(settings, self.key)
@@ -106,6 +121,8 @@ class Data(Control):
             code = f"bv.read_{self.kind}({file}{options})"
         if self.kind == "table" and settings[f"{self.key}_transpose"]:
             code = f"bv.transposed({code})"
+        if self.kind == "table" and _sets_roles_later(settings, self.key):
+            code = f"bv.with_roles({code}, {dict(settings[f'{self.key}_roles'])!r})"
         if self.kind == "table" and (skipped := settings[f"{self.key}_skip"]):
             code += f".drop(columns={list(skipped)!r})"
         return code
@@ -114,7 +131,17 @@ class Data(Control):
 def _reader_options(settings: Settings, control: Data) -> dict[str, Any]:
     names = ("header", "row_names", "decimal") if control.kind == "table" else ()
     answers = {name: settings[f"{control.key}_{name}"] for name in names}
-    return {name: _ARGUMENTS[answer] for name, answer in answers.items() if answer != "auto"}
+    options: dict[str, Any] = {
+        name: _ARGUMENTS[answer] for name, answer in answers.items() if answer != "auto"
+    }
+    roles = dict(settings[f"{control.key}_roles"]) if control.kind == "table" else {}
+    return options | ({"roles": roles} if roles else {})
+
+
+def _sets_roles_later(settings: Settings, key: str) -> bool:
+    """Whether there are roles for columns that the reader never saw."""
+    is_unseen = settings[f"{key}_transpose"] or isinstance(settings.stored(key), Builtin)
+    return bool(settings[f"{key}_roles"] and is_unseen)
 
 
 @stage
@@ -132,7 +159,10 @@ def _read(settings: Settings, key: str) -> Any:
     else:
         content = source.content if isinstance(source, Upload) else source.encode(errors="replace")
         data = getattr(bv, f"read_{control.kind}")(content, **_reader_options(settings, control))
-    return transposed(data) if control.kind == "table" and settings[f"{key}_transpose"] else data
+    if control.kind != "table":
+        return data
+    data = transposed(data) if settings[f"{key}_transpose"] else data
+    return bv.with_roles(data, dict(settings[f"{key}_roles"])) if _sets_roles_later(settings, key) else data
 
 
 @stage

@@ -130,6 +130,11 @@ class View:
         own += self.lesson.credits(self.settings) if self.lesson.credits else []
         return list(dict.fromkeys(own + (self.other.credits() if self.other else [])))
 
+    def headline(self) -> str:
+        with suppress(InputError):  # it may be on data that this figure does not need
+            return self.lesson.headline(self.settings) if self.lesson.headline else ""
+        return ""
+
     def notes(self) -> list[str]:
         """The figure's notes, what was done to the data, and whose data it is."""
         read = [data.key for data in self.lesson.inputs if data.key in self.keys_read]

@@ -8,6 +8,8 @@ const ROOM_FOR_THE_REST = 330 // pixels of the window's height that the figure l
 
 const root = Object.assign(document.createElement("div"), { className: "bioviz" })
 root.innerHTML = `
+  <p class="bioviz-headline"></p>
+  <p class="bioviz-cautions" role="status"></p>
   <div class="bioviz-panels" tabindex="0" role="img"
        aria-description="Left and right arrows step, space plays, up and down arrows pick a number to explain."></div>
   <div class="bioviz-player"></div>
@@ -16,7 +18,7 @@ root.innerHTML = `
   <p class="bioviz-summary"></p>
   <pre class="bioviz-block" tabindex="0"></pre>
   <p class="bioviz-notes"></p>`
-const [stage, controls, caption, why, summary, block, notes] = root.children
+const [headline, cautions, stage, controls, caption, why, summary, block, notes] = root.children
 const player = new Player(controls, draw, report)
 const pool = []
 let [sent, figure, loaded, panels] = [{}, null, null, []]
@@ -122,6 +124,8 @@ async function paint() {
 function describe(shown, data, frame, isExplained) {
   player.showControls()
   stage.ariaLabel = shown.alt
+  write(headline, data.headline)
+  write(cautions, data.cautions)
   write(caption, data.still ? "" : shown.captions[frame])
   write(summary, shown.summary)
   write(block, shown.block)
