@@ -10,7 +10,7 @@ from bioviz.core import checks
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names
-from bioviz.core.words import count, listing
+from bioviz.core.words import Caution, count, listing
 
 DIVISORS = ("n", "n-1")
 
@@ -60,7 +60,8 @@ def varying_rows(table: Any, remedy: str) -> tuple[NDArray[np.bool_], list[str]]
     if constant.all():
         raise InputError(f"Every row is constant, so none has z-scores. {remedy}", field="table")
     names = [f"“{name!s:.40}”" for name in table.index[constant]]
-    return ~constant, [f"Set aside {count(len(names), 'constant row')}: {listing(names)}."] if names else []
+    note = Caution(f"Set aside {count(len(names), 'constant row')}: {listing(names)}.")
+    return ~constant, [note] if names else []
 
 
 def names_of(points: Any, x: Floats) -> tuple[tuple[str, ...], tuple[str, ...]]:

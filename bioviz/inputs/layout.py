@@ -1,12 +1,15 @@
 """Finding the table in a grid of cells: its title, its header and its row names."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import takewhile
+
+import numpy as np
 
 from bioviz.core import limits
-from bioviz.core.errors import InputError
-from bioviz.core.words import count
-from bioviz.inputs.cells import is_number, is_text
+from bioviz.core.checks import LARGEST
+from bioviz.core.errors import Doubt, InputError
+from bioviz.core.words import Caution, count
+from bioviz.inputs.cells import as_decimal, is_number, is_text
 from bioviz.inputs.grid import SAMPLE, Grid, Row, usual_width
 from bioviz.inputs.notes import listed, quoted
 
@@ -34,8 +37,12 @@ def find_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[Cells
     note_left_out(grid.rows, rows, notes)
     if header is None:
         header = _is_header(top.cells, [row.cells for row in below[:SAMPLE]], numeric)
+        if header is None:
+            answers = {"It is a header": {"header": True}, "It is data": {"header": False}}
+            raise Doubt(f"Is the first row ({listed(top.cells)}) a header, or data?", answers)
         if not header:
-            notes.append("The first row was read as data, not as a header, so the columns are numbered.")
+            note = "The first row was read as data, not as a header, so the columns are numbered."
+            notes.append(note if numeric else Caution(note))
     if not header:
         return None, _equally_wide(rows, width, spaced, notes)
     body = [row for row in below if row.cells != top.cells or not numeric]
@@ -112,7 +119,14 @@ def _without_margins(rows: list[Row], width: int, numeric: list[int], spaced: bo
     def likeness_to_header(row: Row) -> tuple[bool, ...]:
         cells = row.cells
         is_units = all(map(is_unit, cells[1:]))
-        return not is_units, _heads_rows(cells[0]), len(set(cells)) == len(cells), cells[0][:1] != "#"
+        has_titles = any(is_text(cells[place]) for place in numeric if place < len(cells))
+        return (
+            not is_units,
+            has_titles,
+            _heads_rows(cells[0]),
+            len(set(cells)) == len(cells),
+            cells[0][:1] != "#",
+        )
 
     above = list(takewhile(lambda row: not is_data(row.cells), rows))
     body = [row for row in rows[len(above) :] if not row.cells[0].startswith("#") or is_data(row.cells)]
@@ -134,29 +148,55 @@ def _heads_rows(corner: str) -> bool:
     return bool(names_rows(corner) or labels_rows(corner))
 
 
-def _is_header(top: Cells, below: list[Cells], numeric: list[int]) -> bool:
+def _is_header(top: Cells, below: list[Cells], numeric: list[int]) -> bool | None:
+    """None where it could be either."""
     if not below:
         return not _numbers_in(top)
     if not top[0] or (_heads_rows(top[0]) and all(row[0] != top[0] for row in below)):
         return True
     if not numeric:  # all text: a heading does not come back as a value
         again = sum(any(row[place : place + 1] == [cell] for row in below) for place, cell in enumerate(top))
-        return not _numbers_in(top) and 2 * again <= len(top)
+        return False if _numbers_in(top) or again == len(top) else 2 * again <= len(top) or None
     if not _numbers_in(top) and len(top) < len(below[0]):
         return True
     above_numbers = [top[place] for place in numeric if place < len(top)]
     if texts := sum(map(is_text, above_numbers)):
         return texts >= _numbers_in(above_numbers)
-    return 0 not in numeric and _are_times(top, below)
+    return _are_headings(top, below, numeric)
 
 
-def _are_times(top: Cells, below: list[Cells]) -> bool:
-    """A header such as 0 10 20: rising whole numbers, over named rows of numbers that are not whole."""
-    times = top[1:] if is_text(top[0]) else top
-    if len(times) < 3 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in times):
+def _are_headings(top: Cells, below: list[Cells], numeric: list[int]) -> bool | None:
+    """Numbers as headings, such as times, traits or a die's faces, rise and are unlike the rows under them."""
+    is_short = len(top) == len(below[0]) - 1 and 0 not in numeric  # as R writes a header
+    rows = [[""] * is_short + top, *(row for row in below if len(row) == len(below[0]))]
+    values = np.array([[_value(row[place]) for place in numeric if place < len(rows[0])] for row in rows])
+    headings, data, steps = values[0], values[1:], np.diff(values)
+    if len(headings) < 2 or not (steps[0] > 0).all():
         return False
-    fractional = len(below) > 2 and all(re.search(r"\d[.,]\d", " ".join(row[1:])) for row in below)
-    return all(a < b for a, b in pairwise(map(int, times))) and (fractional or len(top) < len(below[0]))
+    is_even = (np.ptp(steps, axis=1) == 0) & (steps[:, 0] > 0)
+    alone_is_whole = len(data) > 2 and not (headings % 1).any() and (data % 1 > 0).any(axis=1).all()
+    outside = (headings < np.fmin.reduce(data)) | (headings > np.fmax.reduce(data))
+    is_apart = alone_is_whole or (
+        len(data) > 2 and outside.mean() >= 0.5 and not (steps[1:] > 0).all(axis=1).any()
+    )
+    is_count = headings[0] in (0, 1) and (steps[0] == 1).all()
+    if is_short or (len(headings) > 2 and alone_is_whole and (is_count or 0 not in numeric)):
+        return True
+    if len(headings) > 3 and is_even[0] and not is_even[1:].any():
+        return True if is_count else None
+    return (
+        None
+        if is_apart and (len(headings) > 3 or (is_count and (alone_is_whole or len(data) > 7)))
+        else False
+    )
+
+
+def _value(cell: str) -> float:
+    try:
+        value = float(as_decimal(cell).replace(",", "."))
+    except ValueError:
+        return np.nan
+    return value if abs(value) < LARGEST else np.nan
 
 
 def _equally_wide(rows: list[Row], width: int, spaced: bool, notes: list[str]) -> list[Cells]:
@@ -168,6 +208,6 @@ def _equally_wide(rows: list[Row], width: int, spaced: bool, notes: list[str]) -
                 f"{quoted(' '.join(cells))}. {remedy} quotes around a name that holds the separator."
             )
     if short := [row.line for row in rows if len(row.cells) < width]:
-        notes.append(f"{count(len(short), 'row')} ended early, first on line {short[0]:,}.")
+        notes.append(Caution(f"{count(len(short), 'row')} ended early, first on line {short[0]:,}."))
         limits.TABLE_CELLS.check((len(rows) - 1) * (width - 1))
     return [cells if len(cells) == width else (cells + [""] * width)[:width] for _, cells in rows]
