@@ -44,8 +44,10 @@ def main() -> None:
 def _greet_browser(visit: visits.Visit) -> bool:
     """Puts back what the tab kept through a reload. False while the page should wait for that."""
     if visit.kept is not None:
-        late_import("bioviz.ui.keeping").restore(visit, visit.kept)
-        visit.kept, visit.is_restored = None, True
+        with visit.working:  # the run before this one may still be opening the link
+            if not visit.is_restored:
+                late_import("bioviz.ui.keeping").restore(visit, visit.kept)
+            visit.kept, visit.is_restored = None, True
     lacks_input = any(name.endswith(".file") for name in visit.link.get(visit.page, ()))
     waits = lacks_input and not visit.is_restored
 

@@ -31,10 +31,8 @@ from bioviz.ui.waiting import waiting
 
 def show(stem: str) -> None:
     with waiting():
-        visit, state = visits.current(), state_of(stem)
-        if visit.link.get(stem) and not visit.is_link_opened:
-            visit.is_link_opened = True
-            open_link(stem, visit.link[stem])
+        state = state_of(stem)
+        open_link(state, visits.current())
         messenger.hear(state)
         sidebar.act(state)
         state.outline, state.fault = None, None

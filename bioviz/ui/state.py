@@ -169,8 +169,10 @@ def state_of(stem: str, visit: visits.Visit | None = None) -> LessonState:
     return lessons[stem]
 
 
-def open_link(stem: str, fields: Mapping[str, str]) -> None:
-    values, problems = codec.decode(load(stem), fields)
-    state = state_of(stem)
-    state.replace(values)
-    state.problems = problems + codec.misfits(Settings(load(stem), values), fields)
+def open_link(state: LessonState, visit: visits.Visit) -> None:
+    """The address that the visit began at, if it is this lesson's and has not been opened yet."""
+    if (fields := visit.link.get(state.stem)) and not visit.is_link_opened:
+        values, problems = codec.decode(load(state.stem), fields)
+        state.replace(values)
+        visit.is_link_opened, state.problems = True, problems
+        state.problems = problems + codec.misfits(Settings(load(state.stem), values), fields)

@@ -3,6 +3,7 @@
 import json
 import random
 
+from bioviz.ui.catalog import CATALOG
 from bioviz.ui.problems import Problem
 from tests.browser.driver import serving
 from tests.browser.test_kit_pages import READS
@@ -127,3 +128,13 @@ def test_the_home_page_opens_a_setup_with_the_sliders_of_every_example(visit):
     assert home.upload("setup.json", setup).link() == link
     home.page.get_by_role("combobox", name="Example").click()
     assert home.click("Three reads", "option").link()["iterations"] == "7"
+
+
+def test_link_after_link_in_one_tab_each_opens_as_it_says(visit):
+    with serving() as server:  # a new one, whose imports keep each first run busy while the tab answers
+        visitor = visit("em", "iterations=7", server=server)
+        for decimals, stem in enumerate(CATALOG):
+            assert visitor.open(stem, {"decimals": decimals % 3 + 7}).link()["decimals"] == str(
+                decimals % 3 + 7
+            )
+        visitor.page.goto("about:blank")
