@@ -1,5 +1,6 @@
 """The bundled data sets and the seeded simulations, by name."""
 
+from collections.abc import Iterable
 from functools import cache
 from importlib import import_module, resources
 from pkgutil import iter_modules
@@ -26,6 +27,7 @@ CREDITS = {
     "swissprot_sample": "Proteins: a sample of UniProt/Swiss-Prot.",
     "yeast_cell_cycle": "Yeast cell cycle: Cho et al. 1998.",
     "yeast_phases": "Peak phases: Spellman et al. 1998.",
+    "yeast_promoters": "Yeast gene names and promoters: SGD, S288C R64-2-1; Goffeau et al. 1996.",
 }
 TITLES = {  # of those that pages offer as input
     "globins": "46 globins",
@@ -60,6 +62,12 @@ def credit(name: str) -> str:
         return CREDITS[name]
     _simulation(name)
     return "Simulated data."
+
+
+def yeast_gene_names(probes: Iterable[str]) -> dict[str, str]:
+    """The gene name of each probe that has one. A probe's name starts with its ORF, as in YBR045c/GIP1."""
+    by_orf = _bundled("yeast_promoters").descriptions
+    return {probe: by_orf[orf] for probe in probes if (orf := probe.partition("/")[0].upper()) in by_orf}
 
 
 @cache
