@@ -4,7 +4,7 @@ from typing import Any
 
 from bioviz.algorithms.hierarchical import LINKAGES, Hierarchy, merging, triangle
 from bioviz.algorithms.hierarchical import hierarchical as cluster
-from bioviz.inputs.examples import POINTS
+from bioviz.inputs.examples import POINTS, credit
 from bioviz.ui.kit import (
     Choice,
     Code,
@@ -22,6 +22,7 @@ from bioviz.ui.kit import (
     Try,
 )
 from bioviz.views import hierarchical as views
+from bioviz.views.found import with_remark
 from bioviz.views.hierarchical.dendrogram import LINKAGE_NAMES
 from bioviz.views.kit import Figure
 from bioviz.views.trees.merges import to_work_out
@@ -44,8 +45,16 @@ def heat_map(s: Settings) -> Figure:
         "columns": stages.clustered_columns(s),
         "centred": s.centred,
     }
-    opened: dict[str, Any] = {"cluster": s.cluster - 1 if s.cluster else None, "around": stages.row_found(s)}
-    return views.heat_map(run(s), k=s.k, decimals=s.decimals, **opened, **shown)
+    opened, found = s.cluster - 1 if s.cluster else None, stages.search(s)
+    figure = views.heat_map(
+        run(s), k=s.k, decimals=s.decimals, cluster=opened, around=found.row if found else None, **shown
+    )
+    return with_remark(figure, found.remark if found else "")
+
+
+def credits(s: Settings) -> list[str]:
+    is_searching = s.tab in HEAT_MAP and s.find.strip()
+    return [credit("yeast_promoters")] if is_searching and stages.is_yeast(s) else []
 
 
 def linkages(s: Settings) -> Figure:
@@ -121,6 +130,7 @@ LESSON = Lesson(
         Tab("kmeans", "Against k-means", against_kmeans),
     ],
     notes=lambda s: prepared(s).notes,
+    credits=credits,
     code=CODE,
     snippet=stages.snippet,
     tries=[

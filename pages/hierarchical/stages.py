@@ -9,6 +9,8 @@ from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import varying_rows
 from bioviz.core import limits
 from bioviz.core.checks import Ints
+from bioviz.inputs.examples import yeast_gene_names
+from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
@@ -21,6 +23,8 @@ class Prepared:
     points: pd.DataFrame
     groups: list[str] | None
     notes: list[str]
+    labels: pd.DataFrame  # the columns of text, for the same rows
+    set_aside: dict[str, str]  # why, by name
 
 
 @stage
@@ -52,8 +56,10 @@ def prepared(s: Settings) -> Prepared:
         if s.groups
         else None
     )
+    labels, why = rows.labels, dict.fromkeys(rows.set_aside, INCOMPLETE)
     if needs_spread(s):
         kept, set_aside = varying_rows(points, "Use Euclidean distance on the values as given.")
+        labels, why = labels[kept], why | dict.fromkeys(points.index[~kept], CONSTANT)
         points, groups = points[kept], None if groups is None else groups[kept]
         notes += set_aside
     if s.scale == "rows":
@@ -62,7 +68,7 @@ def prepared(s: Settings) -> Prepared:
     if len(points) < 2:
         raise bv.InputError("Clustering needs two or more rows.", field="table")
     limits.HIERARCHICAL_POINTS.check(len(points), "table")
-    return Prepared(points, None if groups is None else groups.tolist(), notes)
+    return Prepared(points, None if groups is None else groups.tolist(), notes, labels, why)
 
 
 @stage
@@ -91,14 +97,16 @@ def kmeans_labels(s: Settings) -> Ints:
     return bv.kmeans(bv.zscore_rows(points) if s.metric == "correlation" else points, s.k, seed=s.seed).labels
 
 
-def row_found(s: Settings) -> int | None:
-    """The shortest name that holds the text searched for."""
-    if not (wanted := s.find.strip().lower()):
+def is_yeast(s: Settings) -> bool:
+    return s.stored("table") == Builtin("yeast_cell_cycle") and not s.table_transpose
+
+
+@stage
+def search(s: Settings) -> Match | None:
+    if not (wanted := s.find.strip()):
         return None
-    matches = [(len(name), row) for row, name in enumerate(run(s).names) if wanted in name.lower()]
-    if not matches:
-        raise bv.InputError(f"No row's name contains {s.find.strip()}.", field="find")
-    return min(matches)[1]
+    data, aliases = prepared(s), yeast_gene_names(s.table.index) if is_yeast(s) else {}
+    return find_row(wanted, data.labels, s.table, data.set_aside, aliases=aliases, field="find")
 
 
 def snippet(s: Settings) -> str:

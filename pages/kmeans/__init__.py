@@ -1,7 +1,9 @@
 """k-means clustering."""
 
 from bioviz.pages.kmeans.outputs import (
+    SEARCHING,
     clusters_to_pick,
+    credits,
     drawing,
     elbow,
     for_naive_bayes,
@@ -17,7 +19,6 @@ from bioviz.pages.kmeans.stages import (
     has_profiles,
     is_chosen,
     is_scaled,
-    is_yeast,
     largest_k,
     prepared,
     run,
@@ -25,7 +26,7 @@ from bioviz.pages.kmeans.stages import (
 
 from bioviz.algorithms.kmeans import lloyd, starts
 from bioviz.algorithms.scaling import scale_rows
-from bioviz.inputs.examples import POINTS, credit
+from bioviz.inputs.examples import POINTS
 from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
@@ -130,7 +131,7 @@ LESSON = Lesson(
         ),
         Choice("init", "Start from", "k-means++", STARTS, tabs=("clusters", "restarts", "elbow")),
         Number("seed", "Seed", 0, 0, 9999, when=is_chosen, tabs=("clusters", "restarts", "elbow")),
-        Text("gene", "Find a gene", "", tabs=("members", "scaling"), placeholder="Part of a name"),
+        Text("gene", "Find a gene", "", tabs=SEARCHING, placeholder="A name, or other text in its row"),
         Choice("cluster", "Cluster", "found", clusters_to_pick, tabs=("members",)),
         Choice(
             "scale",
@@ -194,7 +195,7 @@ LESSON = Lesson(
         ),
     ],
     notes=lambda s: prepared(s).notes,
-    credits=lambda s: [credit("yeast_phases")] if is_yeast(s) and s.tab == "members" else [],
+    credits=credits,
     code=[
         Code("The loop", [r"V = \sum_i \lVert x_i - \mu_{c_i} \rVert^2"], [lloyd.lloyd]),
         Code(

@@ -15,11 +15,15 @@ from bioviz.pages.kmeans.stages import (
     search,
 )
 
+from bioviz.inputs.examples import credit
 from bioviz.inputs.notes import made_unique
 from bioviz.ui.kit import Settings, Upload
 from bioviz.views import kmeans as views
+from bioviz.views.found import with_remark
 from bioviz.views.kit import Figure, count
 from bioviz.views.scaling import scaled_row
+
+SEARCHING = ("members", "scaling")
 
 
 def drawing(s: Settings) -> dict[str, Any]:
@@ -27,9 +31,11 @@ def drawing(s: Settings) -> dict[str, Any]:
 
 
 def members(s: Settings) -> Figure:
-    (row, notes), cluster = search(s), None if s.cluster == "found" else int(s.cluster) - 1
-    figure = views.members(run(s), cluster=cluster, row=row, **known(s), **drawing(s))
-    return replace(figure, notes=[*notes, *figure.notes])
+    found, cluster = search(s), None if s.cluster == "found" else int(s.cluster) - 1
+    figure = views.members(
+        run(s), cluster=cluster, row=found.row if found else None, **known(s), **drawing(s)
+    )
+    return with_remark(figure, found.remark if found else "")
 
 
 def elbow(s: Settings) -> Figure:
@@ -40,17 +46,22 @@ def elbow(s: Settings) -> Figure:
 
 
 def scaling(s: Settings) -> Figure:
-    (row, notes), scaled = search(s), prepared(s).scaling
+    found, scaled = search(s), prepared(s).scaling
     assert scaled
-    figure = scaled_row(scaled, row=row or 0, **drawing(s))
-    return replace(figure, notes=[*notes, *figure.notes])
+    figure = scaled_row(scaled, row=found.row if found else 0, **drawing(s))
+    return with_remark(figure, found.remark if found else "")
 
 
 def clusters_to_pick(s: Settings) -> dict[str, str]:
     sizes = run(s).steps[-1].sizes
-    return {"found": "That of the gene"} | {
+    return {"found": "The gene's cluster" if s.gene.strip() else "The first to peak"} | {
         str(k): f"{k} ({count(n, 'row')})" for k, n in enumerate(sizes, 1)
     }
+
+
+def credits(s: Settings) -> list[str]:
+    uses = {"yeast_phases": s.tab == "members", "yeast_promoters": s.tab in SEARCHING and s.gene.strip()}
+    return [credit(name) for name, is_used in uses.items() if is_used and is_yeast(s)]
 
 
 def ten_starts(s: Settings) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """From the settings to the points, and from those to the clusters."""
 
-import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +9,11 @@ import bioviz as bv
 from bioviz.algorithms.kmeans import Elbow, KMeans, error_by_k
 from bioviz.algorithms.kmeans.result import distinct_points
 from bioviz.algorithms.scaling import Scaling, scale_rows, varying_rows
+from bioviz.inputs.examples import yeast_gene_names
 from bioviz.inputs.numbers import numbers_of
+from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
-from bioviz.views.kit import listing
 from bioviz.views.scaling import divisor_note
 
 YEAST = Builtin("yeast_cell_cycle")
@@ -28,6 +28,7 @@ class Prepared:
     labels: pd.DataFrame
     scaling: Scaling | None
     notes: list[str]
+    set_aside: dict[str, str]  # why, by name
 
 
 def is_yeast(s: Settings) -> bool:
@@ -51,18 +52,19 @@ def is_chosen(s: Settings) -> bool:
 @stage
 def prepared(s: Settings) -> Prepared:
     rows = numeric_rows(s.table)
-    notes = list(rows.notes)
+    notes, why = list(rows.notes), dict.fromkeys(rows.set_aside, INCOMPLETE)
     if is_yeast(s):
         notes = [
             f"{len(rows.values):,} probes at {rows.values.shape[1]} times; the Data tab picks the columns. "
             "Some course copies of this table have 6,565 rows, so their results can differ slightly."
         ]
     if not is_scaled(s):
-        return Prepared(rows.values, rows.labels, None, notes)
+        return Prepared(rows.values, rows.labels, None, notes, why)
     kept, set_aside = varying_rows(rows.values, "Turn scaling off.")
     scaling = scale_rows(rows.values[kept], divisor=s.scale)
     points = pd.DataFrame(scaling.scaled, rows.values.index[kept], rows.values.columns)
-    return Prepared(points, rows.labels[kept], scaling, [divisor_note(scaling), *notes, *set_aside])
+    why |= dict.fromkeys(rows.values.index[~kept], CONSTANT)
+    return Prepared(points, rows.labels[kept], scaling, [divisor_note(scaling), *notes, *set_aside], why)
 
 
 @stage
@@ -94,14 +96,11 @@ def elbow_starts(s: Settings) -> dict[str, Any]:
 
 
 @stage
-def search(s: Settings) -> tuple[int | None, list[str]]:
-    """The row that is searched for, and a note. A whole word of a name comes before a part of one."""
-    names, wanted = prepared(s).points.index.tolist(), s.gene.strip().upper()
-    rows = [row for row, name in enumerate(names) if wanted and wanted in name.upper()]
-    rows.sort(key=lambda row: wanted not in [names[row].upper(), *re.split(r"[\W_]", names[row].upper())])
-    if not rows:
-        return None, [f"No name contains {s.gene.strip()[:40]}."] if wanted else []
-    return rows[0], [f"These match too: {listing(names[row] for row in rows[1:])}."] if rows[1:] else []
+def search(s: Settings) -> Match | None:
+    if not (wanted := s.gene.strip()):
+        return None
+    data, aliases = prepared(s), yeast_gene_names(s.table.index) if is_yeast(s) else {}
+    return find_row(wanted, data.labels, s.table, data.set_aside, aliases=aliases, field="gene")
 
 
 @stage

@@ -71,8 +71,17 @@ def test_a_yeast_gene_is_found_among_named_neighbors():
     assert "YPL256C/CLN2" in rows.index and len(rows) < 30
     cell = figure.explain("one:3:2", 0)
     assert (cell.name, cell.value) == (f"{rows.index[3]}, t20", rows.iloc[3, 2])
-    with pytest.raises(bv.InputError, match="No row's name contains"):
+    with pytest.raises(bv.InputError, match="No row matches"):
         view(example="yeast", find="no such gene").caption()
+    assert view(example="yeast", find="CLB2").figure.panels[-1].title.upper().startswith("AROUND YPR119W")
+
+
+def test_the_search_reads_text_columns_and_knows_what_was_set_aside():
+    table = "id symbol a b c\ng1 FLAT 1 1 1\ng2 FLAT2 1 2 3\ng3 DOWN 3 2 1"
+    given = {"example": "own", "tab": "heat_map", "table": table, "metric": "correlation"}
+    assert view(**given, find="down").figure.panels[-1].title.startswith("Around g3")
+    with pytest.raises(bv.InputError, match="matches g1, which was set aside: it is constant"):
+        view(**given, find="flat").caption()
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,25 @@ def test_search_finds_a_gene_among_its_phase():
     assert "known phase is G1" in figure.summary
     assert "YPL256C/CLN2 is in cluster" in figure.summary
     assert figure.sheets[0].table(0).loc["YPL256C/CLN2", "known phase"] == "G1"
-    assert "No name contains nosuch." in view(tab="members", gene="nosuch").notes()
+
+
+@pytest.mark.parametrize(("gene", "orf"), [("CLB2", "YPR119W"), ("whi5", "YOR083W")])
+def test_a_gene_is_found_by_a_name_that_its_probe_lacks(gene, orf):
+    found = view(tab="members", gene=gene)
+    (row,) = [name for name in found.figure.sheets[0].table(0).index if name.upper().startswith(orf)]
+    assert found.figure.panels[0].labels()[-1] == f"“{gene}” is the row “{row}”."
+    assert any("SGD" in credit for credit in found.credits())
+
+
+@pytest.mark.parametrize("tab", ["members", "scaling"])
+@pytest.mark.parametrize(
+    ("gene", "why"), [("nosuch", "No row matches"), ("flat", "set aside: it is constant"), ("gap", "missing")]
+)
+def test_no_other_gene_stands_in_for_one_that_is_absent(tab, gene, why):
+    table = "gene a b c\nflat 1 1 1\ngap 1 NA 2\nflat2 1 2 3\ngapdh 3 2 1"
+    with pytest.raises(bv.InputError, match=why) as refusal:
+        view(example="own", tab=tab, table=table, gene=gene).caption()
+    assert refusal.value.field == "gene"
 
 
 def test_clusters_go_to_naive_bayes():
