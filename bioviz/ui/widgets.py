@@ -17,6 +17,7 @@ from bioviz.ui.markup import literal
 from bioviz.ui.settings import Settings
 from bioviz.ui.sources import Data, Source, Upload
 from bioviz.ui.state import Handle, LessonState, Track
+from bioviz.views.kit import short_names
 
 LONGEST_EDITABLE = 200_000  # characters; a browser's text box crawls past this
 _RADIO_LETTERS = 36
@@ -107,12 +108,20 @@ def _draw(control: Control, state: LessonState, settings: Settings) -> None:
                     label, labels, index, lambda v: literal(labels[v]), horizontal=True, help=tip, **bound
                 )
             else:
-                st.selectbox(label, labels, index, labels.__getitem__, help=tip, **bound)
+                st.selectbox(label, labels, index, picker_labels(labels, 24).__getitem__, help=tip, **bound)
         case Multi():
             labels = dict(control.labels(settings))
-            st.multiselect(label, labels, list(value), labels.__getitem__, help=tip,
+            st.multiselect(label, labels, list(value), picker_labels(labels, 16).__getitem__, help=tip,
                            placeholder=control.placeholder, **bind(list(value), labels, tuple))  # fmt: skip
     return None
+
+
+def picker_labels(labels: dict[str, str], room: int) -> dict[str, str]:
+    """Where the box would cut labels to the same text, what differs comes first. The rest can still be searched."""
+    if len({label[:room] for label in labels.values()}) == len(labels):
+        return labels
+    both = zip(labels.items(), short_names(labels.values(), room), strict=True)
+    return {key: label if short == label else f"{short} · {label}" for (key, label), short in both}
 
 
 def _range(control: Number, settings: Settings) -> dict[str, Any]:

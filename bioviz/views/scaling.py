@@ -24,7 +24,8 @@ from bioviz.views.kit import (
     palette,
     parse,
     segments,
-    shorten,
+    short_name,
+    short_names,
     terms,
     text,
 )  # fmt: skip
@@ -40,7 +41,8 @@ def profile_axis(columns: Sequence[str], title: str = "") -> tuple[Ints, Floats,
     times = np.array([float(match[1]) for match in found if match])
     if len(times) == len(shown) and (np.diff(times) > 0).all():
         return shown, times, Axis(title or "Number in the column's name", integer=bool(np.ptp(times) > 2))
-    ticks = {float(j): shorten(columns[j], 9) for j in shown[:: -(-len(shown) // 4)]}
+    named = shown[:: -(-len(shown) // 4)]
+    ticks = dict(zip(map(float, named), short_names((columns[j] for j in named), 9), strict=True))
     return shown, shown.astype(float), Axis(title or "Column", ticks=ticks)
 
 
@@ -52,7 +54,7 @@ def sampled_columns(columns: Sequence[str]) -> list[str]:
 def scaled_row(scaling: Scaling, *, row: int = 0, x_title: str = "", decimals: int = 4) -> Figure:
     row = checks.whole(row, "row", 0, len(scaling.points) - 1)
     shown, places, axis = profile_axis(scaling.columns, x_title)
-    name = scaling.names[row] if scaling.names else f"row {row + 1}"
+    name = short_name(scaling.names[row], scaling.names, 30) if scaling.names else f"row {row + 1}"
     mean, deviation = scaling.mean[row], scaling.deviation[row]
 
     def panel(symbol: str, title: str, values: Floats, middle: float, reach: float, said: list[str]) -> Panel:
@@ -77,7 +79,7 @@ def scaled_row(scaling: Scaling, *, row: int = 0, x_title: str = "", decimals: i
     before = [f"μ = {number(mean, decimals)}", f"σ = {number(deviation, decimals)}"]
     return Figure(
         [
-            panel("x", f"{shorten(name, 30)}, as measured", scaling.points[row], mean, deviation, before),
+            panel("x", name + ", as measured", scaling.points[row], mean, deviation, before),
             panel("z", "The same row, scaled", scaling.scaled[row], 0, 1, ["mean = 0", "variance = 1"]),
         ],
         summary="Subtracting μ makes the mean 0, and dividing by σ makes the variance 1. The shape stays.",

@@ -123,7 +123,7 @@ def clusters(s: Settings) -> dict[str, Ints]:
 def groups(s: Settings) -> dict[str, str]:
     if s.brush:
         return {"brush": "The points in the box"}
-    named = {key: f"Cluster {shorten(key.removeprefix('label '), 30)}" for key in clusters(s)}
+    named = {key: f"Cluster {key.removeprefix('label ')}" for key in clusters(s)}
     return named | {"rows": "A range of rows"}
 
 

@@ -183,7 +183,7 @@ function listening(panel) {
       panel.showBrush((brush = [Math.min(x0, x1), Math.min(y0, y1), Math.max(x0, x1), Math.max(y0, y1)]))
     } else if (!player.run && !painting) {
       const { key, tip } = panel.pick(event)
-      element.title = tip
+      element.title = panel.wholeName(event) ?? tip
       element.style.cursor = key ? "pointer" : panel.brushes ? "crosshair" : ""
     }
   }

@@ -65,7 +65,7 @@ export class Panel {
       if (idle.length > MOST_IDLE) idle.shift().view.finalize()
       Object.assign(this, next, { changed: true })
     }
-    Object.assign(this, { frames: panel.frames, brushes: panel.brush })
+    Object.assign(this, { frames: panel.frames, brushes: panel.brush, names: new Map(panel.names) })
     for (const [name, value] of Object.entries(signals)) this.send(name, value, () => this.view.signal(name, value))
     this.send("size", panel.size, () => this.view.width(panel.size[0]).height(panel.size[1]))
     panel.marks.forEach((mark, i) => this.send(`marks${i}`, mark, () => this.view.data(`marks${i}`, unpack(mark, colors))))
@@ -132,6 +132,15 @@ export class Panel {
     const { key, rows, columns } = best.datum
     const cell = (place, size, count) => Math.min(Math.max(Math.floor((place / size) * count), 0), count - 1)
     return { key: `${key}:${cell(y - best.y, best.height, rows)}:${cell(x - best.x, best.width, columns)}`, tip: "" }
+  }
+
+  // The whole name behind a label that was cut, on an axis, in a legend or among the marks.
+  wholeName(event) {
+    const within = (mark, x, y) => mark.items.flatMap((item) => {
+      if (mark.marktype === "group") return item.items.flatMap((inner) => within(inner, x - (item.x ?? 0), y - (item.y ?? 0)))
+      return item.opacity !== 0 && this.names.has(item.text) && item.bounds.contains(x, y) ? [this.names.get(item.text)] : []
+    })
+    return this.names.size ? within(this.view.scenegraph().root, ...this.inside(event))[0] : undefined
   }
 
   keys() {

@@ -25,7 +25,7 @@ from bioviz.views.kit import (
     parse,
     points,
     rects,
-    shorten,
+    short_name,
     text,
 )  # fmt: skip
 
@@ -98,7 +98,7 @@ def _histogram(shuffles: Shuffles, edges: Ints, tails: dict[str, Floats]) -> Pan
         Axis("Shuffles", domain=(0, top)),
         width=370,
         height=245,
-        subtitle=f"of {shorten(shuffles.subject, 30)}, by Smith–Waterman",
+        subtitle="of " + short_name(shuffles.subject, shuffles.search.database, 30) + ", by Smith–Waterman",
         legend=Legend(
             list(tails), colors=_COLORS[:drawn], shapes="stroke", dashes=_DASHES[:drawn], below=True
         ),

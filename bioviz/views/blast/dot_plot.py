@@ -24,7 +24,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_name,
     text,
     text_width,
 )  # fmt: skip
@@ -107,7 +107,7 @@ class DotPlot:
         margin = -0.8 if self.is_small else 0.5
         rows = "Position in the query" + "'s minus strand" * (self.trace.strand == "-")
         return Panel(
-            f"Seeds and extensions in {shorten(self.trace.subject, 22)}",
+            "Seeds and extensions in " + short_name(self.trace.subject, self.trace.search.database, 22),
             marks,
             Axis(
                 "Position in the subject",

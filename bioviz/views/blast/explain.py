@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bioviz.algorithms.alignment import Columns
 from bioviz.algorithms.blast import Hit
 from bioviz.algorithms.blast.result import Search
-from bioviz.views.kit import Explanation, count, from_log, number, shorten, terms
+from bioviz.views.kit import Explanation, count, from_log, number, short_name, terms
 
 _MOST_TERMS = 20
 
@@ -77,7 +77,7 @@ def column_sum(search: Search, columns: Columns) -> tuple[str, str]:
 
 def raw_score(hit: Hit) -> Explanation:
     name, note = (
-        f"Raw score S of {shorten(hit.subject, 24)}",
+        f"Raw score S of {short_name(hit.subject, hit.search.database, 24)}",
         f"That is {hit.bits:.1f} bits, and {verdict(hit)}.",
     )
     return Explanation(name, *column_sum(hit.search, hit.columns), hit.score, note=note)

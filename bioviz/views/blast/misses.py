@@ -23,7 +23,8 @@ from bioviz.views.kit import (
     palette,
     parse,
     points,
-    shorten,
+    short_name,
+    short_names,
 )  # fmt: skip
 
 _MOST_FOUND, _MOST_LISTED = 1000, 50
@@ -73,9 +74,10 @@ def misses(comparison: Comparison) -> Figure:
 
 
 def _listed(comparison: Comparison) -> str:
+    listed = comparison.misses[:_MOST_LISTED]
     lines = [
-        f"{shorten(miss.subject, 24):24} {miss.score:>6}  {_reason(comparison, miss)}"
-        for miss in comparison.misses[:_MOST_LISTED]
+        f"{name:24} {miss.score:>6}  {_reason(comparison, miss)}"
+        for miss, name in zip(listed, short_names((miss.subject for miss in listed), 24), strict=True)
     ]
     rest = ["More are under Export."] * (len(comparison.misses) > _MOST_LISTED)
     return (
@@ -142,7 +144,7 @@ def _explain(comparison: Comparison, work: dict[str, int], mark_key: str, _: int
             )
             formula = "the first stage that left nothing on its best alignment"
             return Explanation(
-                f"Where {shorten(miss.subject, 24)} was lost",
+                f"Where {short_name(miss.subject, result.search.database, 24)} was lost",
                 formula,
                 _reason(comparison, miss),
                 miss.stage,
@@ -150,7 +152,7 @@ def _explain(comparison: Comparison, work: dict[str, int], mark_key: str, _: int
             )
         case ("found", rank):
             hit, best = result.hits[rank], _best(comparison, rank)
-            name = f"Shortfall on {shorten(hit.subject, 24)}"
+            name = f"Shortfall on {short_name(hit.subject, result.search.database, 24)}"
             return Explanation(
                 name, "Smith–Waterman's score − BLAST's", f"{best} − {hit.score}", best - hit.score
             )

@@ -31,7 +31,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_name,
     text,
     thinned,
 )  # fmt: skip
@@ -132,7 +132,14 @@ def x_drop(
         return walk.explain_total(keys("walk", [0, -walk.kept[0], int(walk.running.argmax())]))
 
     return Figure(
-        [_curve(walk, steps, f"Ungapped extension {rank:,} of {total:,} in {shorten(trace.subject, 30)}")],
+        [
+            _curve(
+                walk,
+                steps,
+                f"Ungapped extension {rank:,} of {total:,} in "
+                + short_name(trace.subject, trace.search.database, 30),
+            )
+        ],
         steps=Steps(captions, [*steps, len(walk.running)], focus),
         explain=explained,
         summary=f"No seed was extended in the chosen sequence, so {trace.subject} is shown. "

@@ -15,7 +15,8 @@ from bioviz.views.kit import (
     number,
     palette,
     rects,
-    shorten,
+    short_names,
+    standing_for,
     text,
     text_width,
 )
@@ -32,7 +33,8 @@ def confusion_panel(
     alike = (
         len(classes) > 2 and len({c.rpartition(" ")[0] for c in classes}) == 1
     )  # cluster 1, cluster 2, ...
-    labels = [shorten(c.rpartition(" ")[2] if alike else c, 16 if len(classes) == 2 else 10) for c in classes]
+    names = [standing_for(c, c.rpartition(" ")[2]) if alike else c for c in classes]
+    labels = short_names(names, 16 if len(classes) == 2 else 10)
     crowded = max(text_width(label, 13) for label in labels) > side / min(len(classes), 10) - 2
     x, y = (
         categories(labels, "Called class", angle=-40 * crowded),

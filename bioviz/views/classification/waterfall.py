@@ -1,5 +1,6 @@
 """One prediction as a waterfall: each term moves the log odds on from where the last one left them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,8 +20,10 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
+    short_names,
     terms,
     text,
+    whole,
 )
 
 MOST_TERMS = 10
@@ -50,8 +53,9 @@ class Waterfall:
     def written(self, value: float, sign: str = "") -> str:
         return "undefined" if np.isnan(value) else sign * bool(value > 0) + number(value, self.decimals)
 
-    def panel(self, title: str, axis: str, classes: tuple[str, str], width: float = 400) -> Panel:
+    def panel(self, title: str, axis: str, classes: Sequence[str], width: float = 400) -> Panel:
         """Positive log odds speak for the second of `classes`."""
+        against, favoured = short_names(classes)
         finite = np.append(self.totals[np.isfinite(self.totals)], 0)
         reach = np.ptp(finite) or 1
         edges = {"posinf": finite.max() + reach * 0.4, "neginf": finite.min() - reach * 0.4, "nan": 0}
@@ -84,7 +88,7 @@ class Waterfall:
                 at, row, labels, align=np.where(left, "right", "left"), dx=dx, size=13, key=names, since=row
             ),
         ]
-        table = pd.DataFrame({"term": self.values, "sum so far": self.totals}, self.labels)
+        table = pd.DataFrame({"term": self.values, "sum so far": self.totals}, [*map(whole, self.labels)])
         return Panel(
             title,
             marks,
@@ -96,7 +100,7 @@ class Waterfall:
                 ),
             ),
             categories([*self.labels, "sum"], reverse=True),
-            subtitle=f"← {classes[0]}   |   {classes[1]} →",
+            subtitle="← " + against + "   |   " + favoured + " →",
             width=width,
             table=lambda _: table,
         )

@@ -23,7 +23,7 @@ from bioviz.views.kit import (
     number,
     palette,
     points,
-    shorten,
+    short_names,
     thinned,
 )  # fmt: skip
 
@@ -50,7 +50,7 @@ def share_curves(
     isoform, step = np.repeat(shown, len(t)), np.tile(t, len(shown))
     colors, shapes = palette.color(range(len(shown))), palette.shape(range(len(shown)))
     name = "reads" if share == "read_share" else "molecules"
-    names = [shorten(result.problem.isoforms[i], 17) for i in shown]
+    names = short_names((result.problem.isoforms[i] for i in shown), 17)
     now = np.asarray(cursor)[:, None]
     marks = [
         lines(np.log1p(step), history[step, isoform], group=isoform, color=np.repeat(colors, len(t))),

@@ -8,7 +8,19 @@ from bioviz.algorithms.em import Abundance, log_likelihood, read_share
 from bioviz.core.errors import InputError
 from bioviz.views.em.convergence import playing
 from bioviz.views.em.explain import THETAS
-from bioviz.views.kit import Axis, Figure, Mark, Panel, heatmap, keys, lines, palette, points, shorten, text
+from bioviz.views.kit import (
+    Axis,
+    Figure,
+    Mark,
+    Panel,
+    heatmap,
+    keys,
+    lines,
+    palette,
+    points,
+    short_names,
+    text,
+)
 
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
 _PIXELS = 160
@@ -56,7 +68,9 @@ def _curve(result: Abundance, path: Any, numbers: Any) -> Panel:
     return Panel(
         "EM climbs the likelihood",
         [lines(first, values), *_trail(path[:, 0], visited, numbers)],
-        Axis(f"θ of {shorten(result.problem.isoforms[0])} ({THETAS[result.start_is]})", domain=(0, 1)),
+        Axis(
+            "θ of " + short_names(result.problem.isoforms)[0] + f" ({THETAS[result.start_is]})", domain=(0, 1)
+        ),
         Axis("ln L", domain=(low - margin, top + margin)),
         width=680,
         height=250,
@@ -72,7 +86,7 @@ def _simplex(result: Abundance, path: Any, numbers: Any) -> Panel:
     inside = (theta > 0).all(axis=-1)
     values = np.full(x.shape, np.nan)
     values[inside] = _surface(result, theta[inside])
-    names = [f"all {shorten(name)}" for name in result.problem.isoforms]
+    names = ["all " + name for name in short_names(result.problem.isoforms)]
     labels = text(
         _CORNERS[:, 0],
         _CORNERS[:, 1],

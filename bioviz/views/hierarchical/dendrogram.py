@@ -25,7 +25,7 @@ from bioviz.views.kit import (
     palette,
     rects,
     segments,
-    shorten,
+    short_names,
     text_width,
 )
 from bioviz.views.trees.branches import Order, elbows
@@ -112,7 +112,7 @@ class Cut:
         result, n = self.result, len(self.labels)
         marks = self.marks(2 * n - 2, result.height, upright=True, born=born)
         line = segments(-0.5, self.height, n - 0.5, self.height, color=palette.MUTED, dash=6)
-        names = [shorten(result.names[leaf], 12) for leaf in self.order.leaves] if n * 13 <= width else []
+        names = short_names((result.names[leaf] for leaf in self.order.leaves), 12) if n * 13 <= width else []
         crowded = max(map(text_width, names), default=0) + 3 > width / n
         ticks = {float(place): name for place, name in enumerate(names)}
         x = Axis(

@@ -26,9 +26,11 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
-    shorten,
+    short_name,
+    short_names,
     text,
     text_width,
+    whole,
 )
 
 _HEIGHT, _TREE_WIDTH, _STRIP, _GROUP_WIDTH = 310, 90, 9, 18
@@ -47,7 +49,7 @@ class _Map:
         """The axes count rows and columns. The tree and the labels stand beyond the image's edges."""
         cut, m = self.cut, len(self.columns)
         rows, top = cut.order.members(root), cut.order.first[root] - 0.5
-        names = [shorten(cut.result.names[row], 20) for row in rows] if len(rows) <= _MOST_NAMED else []
+        names = short_names((cut.result.names[row] for row in rows), 20) if len(rows) <= _MOST_NAMED else []
         size, groups = min(14, 1.05 * _HEIGHT / len(rows)), self._group_names
         strip = 4 + _GROUP_WIDTH * len(groups)
         margin = strip + _STRIP + 6 + max([22, *(text_width(label, size) for label in names)])
@@ -62,9 +64,7 @@ class _Map:
             *self._clusters(root, m + strip * pixel, pixel, numbered=not names),
             text(m + (strip + _STRIP + 4) * pixel, y, names, align="left", size=size),
         ]
-        ticks = self._ticks(m / pixel) | {
-            x: shorten(group, 12) for x, group in zip(group_x, groups, strict=True)
-        }
+        ticks = self._ticks(m / pixel) | dict(zip(group_x, short_names(groups, 12), strict=True))
         crowded = bool(groups) or max(map(text_width, ticks.values()), default=0) + 4 > 1 / pixel
         across = Axis(self._column_title(), domain=(0, m), ticks=ticks, angle=-90 * crowded, grid=False)
         panel = heatmap(
@@ -143,7 +143,8 @@ class _Map:
         names = self.cut.result.columns
         every = int(len(names) * 11 / width) + 1
         named = range(0, len(names), every) if every <= 2 else []
-        return {j + 0.5: shorten(names[self.columns[j]], 10) for j in named}
+        labels = short_names((names[self.columns[j]] for j in named), 10)
+        return {j + 0.5: label for j, label in zip(named, labels, strict=True)}
 
     def _column_title(self) -> str:
         reordered = (np.diff(self.columns) < 0).any()
@@ -180,7 +181,7 @@ def heat_map(
             drawing.panel("one", roots["one"], title, 440, True),
         ]
         members = cut.order.members(roots["one"])
-        sheets.append(Sheet(title, lambda _: drawing.table(members), shown=m <= 30))
+        sheets.append(Sheet(whole(title), lambda _: drawing.table(members), shown=m <= 30))
     if groups is not None:
         match = agreement(cut.labels + 1, groups)
         summary += f" Adjusted Rand index against the known groups: {number(round(match.adjusted_rand, 2))}."
@@ -214,4 +215,5 @@ def _opened(cut: Cut, cluster: int | None, around: int | None) -> tuple[int, str
     node = checks.whole(around, "around", 0, len(result.names) - 1)
     while result.parent[node] >= 0 and result.size[result.parent[node]] <= _MOST_NAMED:
         node = int(result.parent[node])
-    return node, f"Around {shorten(result.names[around], 24)}, in cluster {cut.labels[around] + 1}"
+    name = short_name(result.names[around], result.names, 24)
+    return node, "Around " + name + f", in cluster {cut.labels[around] + 1}"

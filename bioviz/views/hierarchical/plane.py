@@ -21,7 +21,7 @@ from bioviz.views.kit import (
     number,
     palette,
     points,
-    shorten,
+    short_names,
     text,
 )
 from bioviz.views.trees.labels import Room
@@ -42,7 +42,7 @@ class Plane:
         rows = picking.evenly(n, most)
         x = result.points[rows] if result.metric == "euclidean" else zscore_rows(result.points[rows])
         titles = [
-            *(shorten(c) + ", z-score" * (result.metric != "euclidean") for c in result.columns[:2]),
+            *(c + ", z-score" * (result.metric != "euclidean") for c in short_names(result.columns[:2])),
             "",
         ]
         if columns > 2:
@@ -85,7 +85,7 @@ class Plane:
         x, y = self.xy.T
         places = (x - left + 1j * (top - y)) * panel.width / (right - left)  # in pixels
         room, offsets = Room(places, places, panel.width, panel.height, radius=6), np.zeros_like(places)
-        labels = [shorten(name, 9) for name in names]
+        labels = short_names(names, 9)
         for row, (label, place) in enumerate(zip(labels, places, strict=True)):
             center, _ = room.find(label, 14, place, -1j, (8, 14, 24))
             room.take(label, 14, center)

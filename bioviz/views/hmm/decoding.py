@@ -7,7 +7,7 @@ from bioviz.algorithms.hmm import Path, Posterior
 from bioviz.views.hmm.sums import explain_posterior
 from bioviz.views.hmm.track import Spans, Track, runs_table
 from bioviz.views.hmm.window import Scale, Window, short_path
-from bioviz.views.kit import Explanation, Figure, Sheet, count, number, palette, shorten
+from bioviz.views.kit import Explanation, Figure, Sheet, count, number, palette, short_names
 
 _MOST_CURVES, _LONGEST_SPELLED = 12, 24
 
@@ -44,7 +44,7 @@ def decoding(
     shown = means[: 1 if len(names) == 2 and track.length > _LONGEST_SPELLED else _MOST_CURVES]
     ticks = {
         0.0: "0",
-        0.5: f"P({shorten(names[0], 12)})  0.5" if len(shown) == 1 else "Posterior  0.5",
+        0.5: "P(" + short_names(names, 12)[0] + ")  0.5" if len(shown) == 1 else "Posterior  0.5",
         1.0: "1",
     }
     points = track.add_curves(

@@ -22,7 +22,8 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
-    shorten,
+    short_name,
+    short_names,
     text,
 )  # fmt: skip
 
@@ -45,12 +46,13 @@ def moves(model: HMM) -> Any:
 
 
 def move_name(model: HMM, r: int, s: int) -> str:
-    target = shorten(model.states[s])
-    return f"start({target})" if r == START else f"a({shorten(model.states[r])},{target})"
+    target = short_name(model.states[s], model.states)
+    return f"start({target})" if r == START else f"a({short_name(model.states[r], model.states)},{target})"
 
 
 def emission_name(model: HMM, s: int, x: int) -> str:
-    return f"e({shorten(model.states[s])},{shorten(model.symbol_names[x])})"
+    symbol = short_name(model.symbol_names[x], model.symbol_names)
+    return f"e({short_name(model.states[s], model.states)},{symbol})"
 
 
 def explain_move(model: HMM, r: int, s: int) -> Explanation:
@@ -154,7 +156,7 @@ def diagram(model: HMM, decimals: int, visits: Any = None) -> Panel:
         *links(boxes, r, s, bend=bend, labels=labels if is_labelled else "", width=0.6 + 3 * chance, size=15,
                opacity=1 if is_labelled else np.clip(0.15 + 4 * chance, 0, 1), key=edge_keys, tip=tips),
         *nodes(boxes, "", color=palette.color(model.regions[1]), radius=12, key=starts),
-        text(x, y, [shorten(state, 9 if k <= 4 else 5) for state in model.states], size=17 if k <= 4 else 14,
+        text(x, y, short_names(model.states, 9 if k <= 4 else 5), size=17 if k <= 4 else 14,
              bold=True, dy=-9 if k <= 4 else 0),
         text(x, y, start_labels, size=13, dy=11, key=starts),
         rects(x[ring] - half[0], y[ring] - half[1], x[ring] + half[0], y[ring] + half[1], color=palette.NONE,

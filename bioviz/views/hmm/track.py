@@ -26,7 +26,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_names,
 )  # fmt: skip
 
 Spans = Sequence[tuple[int, int]]
@@ -129,7 +129,7 @@ class Track:
 
     def add_path(self, label: str, path: Codes) -> None:
         """A row for each region, with a bar wherever the path is in it."""
-        names = [shorten(name, 12) for name in self.model.regions[0]]
+        names = short_names(self.model.regions[0], 12)
         starts, stops, region = runs(self.model, path)
         self.segments = len(starts)
         inside = stops - starts

@@ -37,7 +37,8 @@ def viterbi(
     w = Window.at(position, model, result.symbols)
     cells = Cells(result, w, Scale(scale, decimals))
     since, playing = _playing(cells)
-    values = np.vstack([result.table[w.rows].T.astype(object), [w.state(s) for s in result.path[w.rows]]])
+    best_path = np.array([w.state(s) for s in result.path[w.rows]], object)
+    values = np.vstack([result.table[w.rows].T.astype(object), best_path])
     pointers = [
         ((s, i - w.start), (r, i - 1 - w.start))
         for i in w.positions[1:]

@@ -9,7 +9,16 @@ import numpy as np
 from bioviz.algorithms.hmm import HMM
 from bioviz.algorithms.hmm.symbols import Codes, spell
 from bioviz.core import checks
-from bioviz.views.kit import Explanation, Panel, Steps, from_log, grid, number, shorten
+from bioviz.views.kit import (
+    Explanation,
+    Panel,
+    Steps,
+    from_log,
+    grid,
+    number,
+    short_name,
+    short_names,
+)
 
 SCALES = {"probability": "", "log2": "log2 ", "ln": "ln "}
 WHOLE = 10  # a sequence up to this long needs no window
@@ -87,16 +96,16 @@ class Window:
         return len(self.positions) == len(self.symbols)
 
     def symbol(self, i: int) -> str:
-        return shorten(self.model.symbol_names[self.symbols[i]])
+        return short_name(self.model.symbol_names[self.symbols[i]], self.model.symbol_names)
 
     def state(self, s: int) -> str:
-        return shorten(self.model.states[s])
+        return short_name(self.model.states[s], self.model.states)
 
     def grid(
         self, name: str, values: Any, rows: Any, *, title: str, heads: bool = True, **options: Any
     ) -> Panel:
         """A table with a column for each position, headed by its symbol. Cell keys are name:row:position."""
-        columns = [f"{i + 1:,}" + (f"\n{self.symbol(i)}" if heads else "") for i in self.positions]
+        columns = [f"{i + 1:,}" + ("\n" + self.symbol(i) if heads else "") for i in self.positions]
         if not self.is_whole:
             title += f", at {self.start + 1:,} to {self.stop:,} of {len(self.symbols):,}"
         options.setdefault("height", 70 + 34 * len(rows))
@@ -108,4 +117,4 @@ def steps(captions: list[str], focus: list[str]) -> Steps:
 
 
 def short_path(path: Codes, model: HMM, most: int = 24) -> str:
-    return spell(path[:most], tuple(map(shorten, model.states))) + ("…" if len(path) > most else "")
+    return spell(path[:most], tuple(short_names(model.states))) + ("…" if len(path) > most else "")

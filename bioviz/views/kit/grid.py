@@ -11,8 +11,9 @@ from bioviz.views.kit import palette
 from bioviz.views.kit.explanation import keys
 from bioviz.views.kit.graph import arrows
 from bioviz.views.kit.marks import Channel, Mark, rects, text
+from bioviz.views.kit.names import Short, short_names, whole
 from bioviz.views.kit.panel import Panel
-from bioviz.views.kit.words import number, shorten, text_width
+from bioviz.views.kit.words import number, text_width
 
 Cell = tuple[int, int]
 LARGEST_FONT, SMALLEST_FONT = 17, 8
@@ -61,8 +62,8 @@ def grid(
         return "" if value is None else write(value) if write else number(value, decimals)
 
     labels = np.frompyfunc(written, 1, 1)(flat(cells))
-    row_labels = [shorten(str(row).replace("\n", " "), 22) for row in rows]
-    heads = [[shorten(line, 16) for line in str(column).split("\n")[:2]] for column in columns]
+    row_labels = short_names((" ".join(lines) if lines[1:] else lines[0] for lines in map(_lines, rows)), 24)
+    heads = _heads(columns)
     to_fit = {*labels.ravel(), *map(written, np.ravel(sized_for))}
     layout = _Layout(to_fit, row_labels, heads, pointers is not None, width, height, largest_font)
     x, y = layout.center(i, j)
@@ -85,15 +86,29 @@ def grid(
     def table(frame: int) -> pd.DataFrame:
         now = cells[min(frame, len(cells) - 1)] if cells.ndim == 3 else cells
         shown = zip(flat(now), (start <= frame) & (frame < stop), strict=True)
-        entries = [(written(v) if write else _plain(v)) if visible else None for v, visible in shown]
-        heading = [str(column).replace("\n", " ") for column in columns]
-        return pd.DataFrame(np.array(entries, object).reshape(shape), [str(row) for row in rows], heading)
+        entries = [_plain(written(v) if write else v) if visible else None for v, visible in shown]
+        heading = [whole(column).replace("\n", " ") for column in columns]
+        return pd.DataFrame(np.array(entries, object).reshape(shape), [*map(whole, rows)], heading)
 
     return Panel(title, marks, width=layout.width, height=layout.height, subtitle=subtitle, table=table)
 
 
+def _lines(label: Any) -> list[str]:
+    if "\n" not in str(label):
+        return [label if isinstance(label, str) else str(label)]
+    return whole(label).split("\n")[:2]
+
+
+def _heads(columns: Sequence[Any]) -> list[list[str]]:
+    heads = list(map(_lines, columns))
+    short = iter(short_names((line for lines in heads for line in lines), 16))
+    return [[next(short) for _ in lines] for lines in heads]
+
+
 def _plain(value: Any) -> Any:
-    """A spreadsheet would read 5/9 as a date."""
+    """Names go whole, and fractions as decimals, since a spreadsheet would read 5/9 as a date."""
+    if isinstance(value, Short):
+        return value.whole
     return float(value) if isinstance(value, Fraction) else value
 
 
@@ -139,7 +154,7 @@ class _Layout:
         x, y = self.center(np.arange(len(rows)), np.arange(len(heads)))
         style: Any = {"size": self.font, "bold": True}
         turn: Any = {"angle": -45, "align": "left"} if self.slanted else {}
-        lower = [" ".join(lines) if self.slanted else lines[-1] for lines in heads]
+        lower = [lines[0] + " " + lines[1] if self.slanted and lines[1:] else lines[-1] for lines in heads]
         upper = ["" if self.slanted or len(lines) < 2 else lines[0] for lines in heads]
         return [
             text(self.left - self.font / 2, y, rows, align="right", **style),

@@ -9,9 +9,10 @@ import pandas as pd
 
 from bioviz.views.kit import palette
 from bioviz.views.kit.marks import Mark
-from bioviz.views.kit.words import shorten
+from bioviz.views.kit.names import Short, short_names
 
 Span = tuple[float, float]
+_LONGEST_LABEL = 34
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,14 @@ class Axis:
     hidden: bool = False
     opposite: bool = False  # on top, or on the right
 
+    def labels(self) -> list[str]:
+        return short_names((self.ticks or {}).values(), _LONGEST_LABEL)
+
 
 def categories(labels: Sequence[Any], title: str = "", *, reverse: bool = False, **options: Any) -> Axis:
     """An axis with the labels at 0, 1, 2, ... `reverse` puts the first on top of a y axis."""
     ends = (-0.5, len(labels) - 0.5)
-    ticks = {float(place): shorten(label, 24) for place, label in enumerate(labels)}
+    ticks = {float(place): label for place, label in enumerate(short_names(labels, 24))}
     return Axis(title, domain=(ends[1], ends[0]) if reverse else ends, ticks=ticks, grid=False, **options)
 
 
@@ -55,7 +59,7 @@ class Legend:
         colors = palette.color(range(size)) if self.colors is None else self.colors
         styles = {"color": colors, "shape": self.shapes, "dash": self.dashes}
         each = {name: np.broadcast_to(np.asarray(style), size).tolist() for name, style in styles.items()}
-        return {"label": [shorten(label, 34) for label in self.labels], **each}
+        return {"label": short_names(self.labels, _LONGEST_LABEL), **each}
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,21 @@ class Panel:
 
     def own_frame(self, frame: int) -> int:
         return frame if self.frames is None else self.frames[frame]
+
+    def labels(self) -> list[str]:
+        """All the text that it draws, in any frame."""
+        labels = [self.title, self.subtitle]
+        for axis in (self.x, self.y):
+            labels += [axis.title, *axis.labels()] if axis and not axis.hidden else []
+        if isinstance(self.legend, Legend):
+            labels += self.legend.swatches()["label"]
+        for mark in self.marks:
+            labels += mark.channels["text"].ravel().tolist() if mark.kind == "text" else []
+        return labels
+
+    def whole_names(self) -> dict[str, str]:
+        """The tooltip of each label that was cut."""
+        return {str(label): label.whole for label in self.labels() if isinstance(label, Short)}
 
     def at(self, frame: int) -> "Panel":
         """One frame, on the axes that span them all."""

@@ -48,6 +48,7 @@ def _panel(panel: Panel) -> Json:
         "marks": [_mark(mark) for mark in panel.marks],
         "frames": None if panel.frames is None else list(panel.frames),
         "brush": panel.brush,
+        "names": list(panel.whole_names().items()),
     }
 
 

@@ -64,6 +64,7 @@ class Values:
 
 
 def config(theme: str) -> Json:
+    """Labels have no limit: they come shortened, and Vega would cut off the ends that tell them apart."""
     ink, muted, faint = (palette.THEMES[theme][name] for name in (palette.INK, palette.MUTED, palette.FAINT))
     words = {"labelColor": ink, "titleColor": ink, "labelFontSize": 13, "titleFontSize": 14}
     lines = {"gridColor": faint, "gridOpacity": 0.6, "domainColor": muted, "tickColor": muted}
@@ -77,11 +78,11 @@ def config(theme: str) -> Json:
             "subtitleFontSize": 13,
             "anchor": "start",
         },
-        "axis": {**words, **lines, "titleFontWeight": "normal", "labelLimit": 220, "labelSeparation": 4},
+        "axis": {**words, **lines, "titleFontWeight": "normal", "labelLimit": 0, "labelSeparation": 4},
         "legend": {
             **words,
             "titleFontSize": 13,
-            "labelLimit": 260,
+            "labelLimit": 0,
             "titleLimit": 260,
             "offset": 12,
             "labelOffset": 6,
@@ -151,7 +152,7 @@ def _axis(name: str, axis: Axis, ticks: int, values: Values) -> Json:
         guide["tickCount"] = values.plain(f"{name}_count", ticks)
         return guide
     places = [float(place) for place in axis.ticks]
-    labels = values.in_expression(f"{name}_labels", [str(label) for label in axis.ticks.values()])
+    labels = values.in_expression(f"{name}_labels", [*map(str, axis.labels())])
     label = f"{labels}[indexof({values.in_expression(f'{name}_ticks', places)}, datum.value)]"
     return guide | {"values": values.plain(f"{name}_ticks", places), "labelExpr": label}
 

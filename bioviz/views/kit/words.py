@@ -62,7 +62,7 @@ def terms(parts: Sequence[str], sign: str = "+", most: int = 6) -> str:
 
 
 def shorten(name: Any, most: int = 18) -> str:
-    """Cut the middle, since names in one file tend to differ at their ends."""
+    """Cut the middle of a sequence or other lone text. A name that has fellows goes to `short_names`."""
     whole = str(name)
     tail = (most - 1) // 2
     return whole if len(whole) <= most else f"{whole[: most - 1 - tail]}…{whole[len(whole) - tail :]}"

@@ -30,7 +30,8 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_name,
+    short_names,
 )  # fmt: skip
 from bioviz.views.kmeans.explain import Explainer, assignments, by_peak, sheets, value_title
 from bioviz.views.scaling import explain_z, profile_axis, sampled_columns
@@ -62,7 +63,7 @@ def heat_map(result: KMeans, *, scaling: Scaling | None = None, decimals: int = 
     low, high = np.quantile(result.points[:: max(n // 2000, 1)], [0.01, 0.99])
     reach = max(-low, high)
     colors: Any = {"span": (-reach, reach), "ramp": "diverging"} if low < 0 < high else {"span": (low, high)}
-    x = categories([shorten(name, 9) for name in result.columns], angle=-90) if d <= 22 else Axis("Column")
+    x = categories(short_names(result.columns, 9), angle=-90) if d <= 22 else Axis("Column")
     left, right = x.domain or (0.5, d + 0.5)
     size: Any = {"width": 330, "height": _MAP_HEIGHT, "subtitle": "", "table": None, **colors}
     borders = segments(left, edges[:-1], right, edges[:-1], color="#1c2430", width=0.8)
@@ -132,9 +133,13 @@ def members(
     summary = f"Cluster {cluster + 1} has {count(len(rows), 'member')}."
     if (tally := labels[rows].value_counts()).any():
         share = f"{tally.max():,} of {tally.sum():,}"
-        summary += f" The commonest known {known_title} is {shorten(tally.idxmax(), 30)} ({share})."
+        summary += (
+            f" The commonest known {known_title} is {short_name(tally.idxmax(), tally.index, 30)} ({share})."
+        )
     if row is not None:
-        summary += f" {shorten(result.name(row), 40)} is in cluster {result.labels[row] + 1}."
+        summary += (
+            f" {short_name(result.name(row), result.names, 40)} is in cluster {result.labels[row] + 1}."
+        )
     return Figure(
         [_curves(result, cluster, rows, row, x_title), _bars(result, cluster, labels, known_title)],
         summary=summary,
@@ -166,7 +171,10 @@ def _curves(result: KMeans, cluster: int, rows: Any, row: int | None, x_title: s
         lines(px, py, color=palette.RED, dash=6),
         points(px, py, color=palette.RED, size=5, key=keys("point", found)),
     ]
-    names = ["Members", "Centre", *(shorten(result.name(i), 20) for i in picked)]
+    names = ["Members", "Centre"]
+    for i in picked:
+        elsewhere = "" if result.labels[i] == cluster else f", cluster {result.labels[i] + 1}"
+        names.append(short_name(result.name(i), result.names, 20) + elsewhere)
     colors, dashes = [palette.MUTED, palette.BLUE, palette.RED][: len(names)], [0, 0, 6][: len(names)]
     return Panel(
         f"Cluster {cluster + 1}",
@@ -220,8 +228,6 @@ def _bars(result: KMeans, cluster: int, labels: pd.Categorical, known_title: str
         width=420,
         height=240,
         subtitle=f"▼ marks cluster {cluster + 1}",
-        legend=Legend([shorten(name, 12) for name in names], shapes="square", below=True, columns=5)
-        if names
-        else None,
+        legend=Legend(short_names(names, 12), shapes="square", below=True, columns=5) if names else None,
         table=lambda _: pd.DataFrame(counts, pd.Index(order + 1, name="cluster"), names or ["rows"]),
     )

@@ -24,7 +24,7 @@ from bioviz.views.kit import (
     parse,
     points,
     segments,
-    shorten,
+    short_names,
     text,
     thinned,
 )  # fmt: skip
@@ -114,7 +114,7 @@ def _scatter(result: KMeans, steps: list[Step], rows: Ints, is_small: bool) -> P
     xs, ys = np.append(x, cx), np.append(y, cy)
     margin = 0.12 * max(np.ptp(xs), 0 if is_line else np.ptp(ys)) or 1
     borders = np.array([_borders(*place, 50 * margin) for place in zip(cx, cy, strict=True)]).swapaxes(0, 1)
-    names = [shorten(result.name(row), 8) if is_small else "" for row in rows]
+    names = short_names(map(result.name, rows), 8) if is_small else [""] * len(rows)
     discs: Any = {"stroke": palette.INK, "key": keys("center", order)}
     trail = np.repeat(np.arange(1, len(steps)), k)
     marks = [
@@ -139,10 +139,9 @@ def _scatter(result: KMeans, steps: list[Step], rows: Ints, is_small: bool) -> P
         text(x[spokes], y[spokes], names[spokes], dy=21),
         text(cx, cy, [f"μ{c + 1}" for c in order], dy=-22 * is_small, size=14 if is_small else 12, bold=True),
     ]
-    across = Axis(
-        shorten(result.columns[0], 30), domain=(xs.min() - margin, xs.max() + margin), grid=is_small
-    )
-    up = Axis(shorten(result.columns[-1], 30), domain=(ys.min() - margin, ys.max() + margin), grid=is_small)
+    titles = short_names([result.columns[0], result.columns[-1]], 30)
+    across = Axis(titles[0], domain=(xs.min() - margin, xs.max() + margin), grid=is_small)
+    up = Axis(titles[1], domain=(ys.min() - margin, ys.max() + margin), grid=is_small)
     legend = Legend([f"Cluster {c + 1}" for c in order], shapes=palette.shape(order))
     return Panel(
         "Assign, then update",
@@ -222,9 +221,9 @@ def _table(result: KMeans, steps: list[Step], decimals: int) -> Panel:
             values[frame, :n, d:-1] = [result.to_centers(row, step) for row in range(n)]
             values[frame, :n, -1] = step.labels + 1
             colors[frame, range(n), d + step.labels] = tints[step.labels]
-    rows = [*(shorten(result.name(row), 8) for row in range(n)), *(f"μ{c + 1}" for c in range(k))]
+    rows = [*short_names(map(result.name, range(n)), 8), *(f"μ{c + 1}" for c in range(k))]
     columns = [
-        *(shorten(name, 6) for name in result.columns),
+        *short_names(result.columns, 6),
         *(f"D² to\nμ{c + 1}" for c in range(k)),
         "cluster",
     ]

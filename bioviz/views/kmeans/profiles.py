@@ -24,7 +24,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_name,
     text,
     thinned,
 )  # fmt: skip
@@ -140,7 +140,7 @@ def _multiples(result: KMeans, steps: list[Step], x_title: str) -> Panel:
             _LEFT - 5, y(levels)[first], [number(v, 2) for v in levels.ravel()[first]], align="right", **small
         ),
         *(
-            text(at[-across:], top[-across:] + height + 10, shorten(end, 6), align=side, **small)
+            text(at[-across:], top[-across:] + height + 10, short_name(end, ends, 6), align=side, **small)
             for at, end, side in ((left, ends[0], "left"), (left + width, ends[1], "right"))
         ),
         text((_LEFT + _WIDTH) / 2, _HEIGHT - 6, axis.title, size=13),

@@ -24,7 +24,7 @@ from bioviz.views.kit import (
     parse,
     points,
     segments,
-    shorten,
+    short_name,
     terms,
 )
 from bioviz.views.logistic.explanations import (
@@ -104,7 +104,10 @@ def _rows(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
             ),
             segments(*ends, width=[2.5, 1.2, 1.2], dash=[0, 5, 5]),
         ],
-        *(Axis(shorten(fit.names[j], 30), domain=tuple(span)) for j, span in zip(pair, spans, strict=True)),
+        *(
+            Axis(short_name(fit.names[j], fit.names, 30), domain=tuple(span))
+            for j, span in zip(pair, spans, strict=True)
+        ),
         subtitle=(f"a sample of {MOST_ROWS} of {rows:,}" if rows > MOST_ROWS else f"{rows:,} rows")
         + ("; 0s and 1s are jittered" if binary.any() else ""),
         legend=Legend(fit.classes, shapes=palette.shape([0, 2]), below=True),
@@ -159,7 +162,7 @@ def _surface(fit: LogisticFit, pair: list[int], history: Floats) -> Panel:
         "",
         top - depth * band**2,
         *(
-            Axis(f"Weight of {shorten(fit.names[j], 24)}", domain=span)
+            Axis("Weight of " + short_name(fit.names[j], fit.names, 24), domain=span)
             for j, span in zip(pair, spans, strict=True)
         ),
         title="The path over the likelihood",

@@ -19,7 +19,8 @@ from bioviz.views.kit import (
     parse,
     points,
     segments,
-    shorten,
+    short_name,
+    short_names,
     terms,
 )
 from bioviz.views.signs import bracketed
@@ -40,9 +41,9 @@ def prediction(fit: LogisticFit, *, row: int = 0, decimals: int = 3) -> Figure:
     features = np.array([j for j in range(len(x)) if j != fit.intercept], int)
     own, rest = (features[part] for part in strongest(products[features]))
     order = [fit.intercept] * (fit.intercept is not None) + own.tolist()
-    labels = [_label(fit, j, x[j], decimals) for j in order] + [f"{len(rest):,} other features"] * bool(
-        len(rest)
-    )
+    names = short_names((fit.names[j] for j in order), 14)
+    labels = [_label(fit, j, short, x[j], decimals) for j, short in zip(order, names, strict=True)]
+    labels += [f"{len(rest):,} other features"] * bool(len(rest))
     values = np.append(products[order], [products[rest].sum()] * bool(len(rest)))
     fall = Waterfall(labels, values, decimals)
     logit, outcome = fall.totals[-1], fit.classes[1]
@@ -74,11 +75,13 @@ def prediction(fit: LogisticFit, *, row: int = 0, decimals: int = 3) -> Figure:
         f"With z = {number(logit, decimals)}, P({outcome}) = {number(p, decimals)}, so it is called "
         f"{fit.classes[int(p > 0.5)]}. In truth it is {fit.classes[sample.y[row]]}."
     )
-    title = f"{'Test' if fit.test else 'Training'} set, {shorten(name, 24)}: term by term"
+    title = (
+        f"{'Test' if fit.test else 'Training'} set, " + short_name(name, sample.rows, 24) + ": term by term"
+    )
     return Figure(
         [
-            fall.panel(title, "Log odds, z", (shorten(fit.classes[0]), shorten(outcome)), 360),
-            _sigmoid(fall, outcome),
+            fall.panel(title, "Log odds, z", fit.classes, 360),
+            _sigmoid(fall, short_names(fit.classes, 26)[1]),
         ],
         summary=verdict,
         steps=Steps(
@@ -88,11 +91,11 @@ def prediction(fit: LogisticFit, *, row: int = 0, decimals: int = 3) -> Figure:
     )
 
 
-def _label(fit: LogisticFit, j: int, value: float, decimals: int) -> str:
+def _label(fit: LogisticFit, j: int, short: str, value: float, decimals: int) -> str:
     name = fit.names[j]
     if j == fit.intercept or " = " in name:  # a one-hot feature has its value in its name
         return name if value else name.replace(" = ", " ≠ ")
-    return f"{shorten(name, 14)} = {number(value, min(decimals, 3))}"
+    return short + f" = {number(value, min(decimals, 3))}"
 
 
 def _sigmoid(fall: Waterfall, outcome: str) -> Panel:
@@ -108,7 +111,7 @@ def _sigmoid(fall: Waterfall, outcome: str) -> Panel:
             points(z, expit(z), color=palette.GREEN, stroke=palette.INK, size=14, key="p"),
         ],
         Axis("Log odds, z", domain=(-reach, reach)),
-        Axis(f"P({shorten(outcome, 26)})", domain=(0, 1)),
+        Axis("P(" + outcome + ")", domain=(0, 1)),
         subtitle="σ(z) = 1 / (1 + e^−z)",
         width=250,
     )

@@ -19,7 +19,7 @@ from bioviz.views.kit import (
     parse,
     points,
     segments,
-    shorten,
+    short_names,
     text,
 )
 from bioviz.views.logistic.explanations import (
@@ -121,7 +121,7 @@ def _weights(fit: LogisticFit, shown: Ints) -> Panel:
         points(at[index], history.ravel(), color=palette.NONE, size=6, key=keys("w", shown[line], index)),
         points(at[:, None], history, color=color, size=9, stroke=palette.PAPER),
         segments(last, history[-1], last * 1.06, places, color=color, width=1),
-        text(last * 1.07, places, [shorten(name, 16) for name in names], align="left", size=13),
+        text(last * 1.07, places, short_names(names, 16), align="left", size=13),
     ]
     return Panel(
         weights_title(fit),

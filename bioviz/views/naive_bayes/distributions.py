@@ -23,7 +23,8 @@ from bioviz.views.kit import (
     parse,
     points,
     rects,
-    shorten,
+    short_name,
+    short_names,
 )
 from bioviz.views.naive_bayes.explanations import Teller
 
@@ -39,7 +40,7 @@ def distributions(model: NaiveBayes, *, features: Sequence[str] = (), decimals: 
     shown = (chosen or _most_telling(model, classes))[:MOST_FEATURES]
     panels = [(_bells if model.is_gaussian[j] else _bars)(teller, j, classes) for j in shown]
     legend = Legend(
-        [shorten(model.class_names[c], 14) for c in classes],
+        short_names((model.class_names[c] for c in classes), 14),
         "Class",
         shapes=palette.shape(range(len(classes))),
     )
@@ -80,12 +81,12 @@ def _bars(teller: Teller, j: int, classes: Ints) -> Panel:
     counted, at = teller.counted, teller.model.place(j)
     seen = np.flatnonzero(counted.seen[at])
     values = np.sort(seen[np.argsort(-counted.counts[at, seen].sum(axis=1), kind="stable")[:MOST_VALUES]])
-    names = [shorten(counted.values[v], 10) for v in values]
+    names = short_names(counted.values[values], 10)
     p, width = counted.probabilities[at, values][:, classes], 0.8 / len(classes)
     place, series = np.indices(p.shape).reshape(2, -1)
     left, marks = place - 0.4 + series * width, keys("p", j, values[place], classes[series])
     return Panel(
-        shorten(teller.model.names[j], 26),
+        short_name(teller.model.names[j], teller.model.names, 26),
         [
             rects(
                 left, 0, left + width * 0.92, p.ravel(), color=palette.color(series), key=marks, opacity=0.75
@@ -110,7 +111,7 @@ def _bars(teller: Teller, j: int, classes: Ints) -> Panel:
 
 def _bells(teller: Teller, j: int, classes: Ints) -> Panel:
     model, bells, at = teller.model, teller.bells, teller.model.place(j)
-    title = shorten(model.names[j], 26)
+    title = short_name(model.names[j], model.names, 26)
     x, labels = model.train.features.iloc[:, j].to_numpy(float), model.train.labels.to_numpy()
     if bells.constant[at]:
         return Panel(

@@ -21,7 +21,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
-    shorten,
+    short_names,
     terms,
     text,
 )
@@ -116,13 +116,11 @@ def _panel(
     model, spelt = teller.model, _positions(teller.model)
     heights, endless = np.minimum(sizes[shown], top * 0.88), np.isinf(sizes[shown])
     values = np.array(_telling_value(teller, c, other), object)[shown]
-    labels = np.array([shorten(value, 10) for value in values], object) + np.where(endless, "∞", "").astype(
-        object
-    )
+    labels = np.array(short_names(values, 10), object) + np.where(endless, "∞", "").astype(object)
     x: Any
     size: Any
     x, color, marks = np.arange(len(shown)), palette.color(c), keys("bar", c, shown)
-    names = [shorten(model.names[j], 12 if len(shown) > 6 else 16) for j in shown]
+    names = short_names((model.names[j] for j in shown), 12 if len(shown) > 6 else 16)
     axis, size = categories(names), 13
     if spelt:
         x, axis = shown + 1, Axis("Position", domain=(0.3, len(sizes) + 0.7), integer=True, grid=False)
@@ -135,8 +133,9 @@ def _panel(
             np.where(heights > top * (0.03 if len(sizes) <= 80 else 0.25), labels, ""),
             np.where(heights > top / 2, 17, 12),
         )
+    favoured, against = short_names([model.class_names[c], model.class_names[other]], 30)
     return Panel(
-        f"{shorten(model.class_names[c], 30)} against {shorten(model.class_names[other], 30)}",
+        favoured + " against " + against,
         [
             rects(x - 0.4, 0, x + 0.4, heights, color=color, key=marks),
             text(x, heights, labels, dy=-10, size=size, bold=spelt, key=marks),

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 from bioviz.algorithms.naive_bayes import Categories, Gaussians, NaiveBayes, Reasoning
 from bioviz.core import checks
 from bioviz.core.names import names_on
-from bioviz.views.kit import Explanation, from_log, listing, number, shorten, terms
+from bioviz.views.kit import Explanation, from_log, listing, number, short_name, terms
 from bioviz.views.kit.words import LONGEST_DENOMINATOR
 from bioviz.views.signs import difference
 
@@ -130,14 +130,17 @@ class Query(Teller):
         if self.position is None:
             return "the new row"
         index = (self.model.test or self.model.train).labels.index
-        return shorten(names_on(index[[self.position]], "row")[0], 24)
+        return short_name(names_on(index[[self.position]], "row")[0], index, 24)
 
     def value(self, j: int) -> str:
         value = self.reasoning.values[j]
         return number(float(value), min(self.decimals, 3)) if self.model.is_gaussian[j] else str(value)
 
     def observed(self, j: int) -> str:
-        return f"{shorten(self.model.names[j], 14)} = {self.value(j)}"
+        name, value = short_name(self.model.names[j], self.model.names, 14), self.value(j)
+        if not self.model.is_gaussian[j] and self.model.categories:
+            value = short_name(value, self.model.categories.values, 21 - len(name))
+        return name + " = " + value
 
     def from_log(self, ln: float) -> Any:
         """A number, or its text where no float can hold it."""

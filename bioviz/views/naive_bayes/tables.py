@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bioviz.algorithms.naive_bayes import NaiveBayes
-from bioviz.views.kit import Figure, Panel, Steps, grid, key, palette, shorten, text
+from bioviz.views.kit import Figure, Panel, Steps, grid, key, palette, short_name, text
 from bioviz.views.naive_bayes.board import Board, Line
 from bioviz.views.naive_bayes.explanations import Query
 
@@ -71,10 +71,12 @@ def _labels(board: Board, line: Line) -> tuple[str, str]:
     """In the first table, and in the second."""
     if line.feature is None:
         return "rows", "prior"
-    name = shorten(board.model.names[line.feature], 11)
+    name = short_name(board.model.names[line.feature], board.model.names, 11)
     if board.model.is_gaussian[line.feature]:
-        return f"{name}: {('Σ x', 'Σ (x−μ)²')[line.code]}", ("mean μ", "variance σ²")[line.code]
-    return f"{name} = {line.value}", f"P({shorten(line.value, 12)})"
+        return name + f": {('Σ x', 'Σ (x−μ)²')[line.code]}", ("mean μ", "variance σ²")[line.code]
+    values = [other.value for other in board.lines if other.feature == line.feature]
+    beside, alone = (short_name(line.value, values, most) for most in (21 - len(name), 12))
+    return name + " = " + beside, "P(" + alone + ")"
 
 
 def _shading(board: Board) -> Any:
@@ -113,14 +115,14 @@ def _prediction(board: Board) -> Table:
         "f",
         rows,
         title="3. Multiply",
-        subtitle=f"for {query.name}",
+        subtitle="for " + query.name,
         color=color,
         since=since,
     )
 
 
 def _with_call(board: Board, panel: Panel) -> Panel:
-    call = f"Call: {shorten(board.query.call().value, 20)}"
+    call = "Call: " + short_name(board.query.call().value, board.model.class_names, 20)
     last = len(board.focus) - 1
     verdict = text(
         panel.width, panel.height + 22, call, align="right", size=17, bold=True, key="call", since=last

@@ -20,7 +20,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
-    shorten,
+    short_names,
     text,
 )
 from bioviz.views.naive_bayes.explanations import LOG_NAMES, Query
@@ -62,9 +62,7 @@ def waterfall(model: NaiveBayes, *, row: Any = 0, base: str = "e", decimals: int
                 return query.posterior(c)
         return None
 
-    bars = fall.panel(
-        f"The evidence about {query.name}", f"Log odds ({log})", (shorten(against), shorten(favoured)), 350
-    )
+    bars = fall.panel("The evidence about " + query.name, f"Log odds ({log})", (against, favoured), 350)
     notes = []
     if len(model.classes) > 2:
         notes.append("The waterfall sets the most probable class against the next.")
@@ -94,7 +92,7 @@ def _posterior(query: Query, pair: Ints, frame: int) -> Panel:
             ),
         ],
         Axis("P(class | row)", domain=(0, 1.4), ticks={0: "0", 0.5: "0.5", 1: "1"}),
-        categories([shorten(names[c], 14) for c in shown], reverse=True),
+        categories(short_names((names[c] for c in shown), 14), reverse=True),
         subtitle="" if len(shown) == len(names) else f"the top {len(shown)} of {len(names):,} classes",
         width=200,
         height=min(280, 70 * len(shown)),

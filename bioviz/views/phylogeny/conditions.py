@@ -23,7 +23,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_names,
     text,
     text_width,
 )
@@ -121,7 +121,7 @@ def _shape(test: Condition, t: int, row: int, width: float, decimals: int) -> li
     along = np.where((len(group) == 4) & (value == 2), 0.28, 0.5)  # the diagonals cross at their middles
     at_x, at_y = x[a] + along * (x[b] - x[a]), y[a] + along * (y[b] - y[a])
     half, sides = np.array([text_width(label) / 2 + 4 for label in labels]), keys("side", t, value, part)
-    names = [shorten(test.names[taxon], 16) for taxon in group]
+    names = short_names((test.names[taxon] for taxon in group), 16)
     return [
         segments(x[a], y[a], x[b], y[b], color=_COLORS[value], dash=_DASHES[value], width=3),
         rects(at_x - half, at_y - 11, at_x + half, at_y + 11, color=palette.PAPER, radius=4, key=sides),

@@ -9,7 +9,17 @@ from propcache import cached_property
 
 from bioviz.algorithms.phylogeny import Tree
 from bioviz.core.checks import Floats, Ints
-from bioviz.views.kit import Mark, Panel, keys, number, palette, segments, shorten, text, text_width
+from bioviz.views.kit import (
+    Mark,
+    Panel,
+    keys,
+    number,
+    palette,
+    segments,
+    short_names,
+    text,
+    text_width,
+)
 from bioviz.views.trees.branches import Order, elbows
 from bioviz.views.trees.labels import Room
 
@@ -168,7 +178,7 @@ def notes_on(tree: Tree) -> list[str]:
 
 
 def _names(tree: Tree) -> list[str]:
-    return [shorten(name, 18) if len(tree.names) <= MOST_NAMED else "" for name in tree.names]
+    return short_names(tree.names) if len(tree.names) <= MOST_NAMED else [""] * len(tree.names)
 
 
 def _font(tree: Tree, height: float) -> float:

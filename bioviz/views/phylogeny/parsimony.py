@@ -23,7 +23,8 @@ from bioviz.views.kit import (
     parse,
     points,
     segments,
-    shorten,
+    short_name,
+    short_names,
     terms,
     text,
     text_width,
@@ -98,7 +99,8 @@ def _panel(result: Parsimony, t: int, title: str, trait: int | None) -> Panel:
         )
     score = f"Parsimony score {result.score:,}"
     if trait is not None:
-        score += f", with {result.changes[:, trait].sum()} for {shorten(result.characters.traits[trait])}"
+        traits = result.characters.traits
+        score += f", with {result.changes[:, trait].sum()} for " + short_name(traits[trait], traits)
     marks.append(text(12, _HEIGHT - 10, score, align="left", bold=True, size=15, key=key("score", t)))
     return Panel(title, marks, width=420, height=_HEIGHT)
 
@@ -133,12 +135,14 @@ def _ticks(result: Parsimony, drawing: Drawing, t: int, trait: int | None) -> li
 
 def _set(result: Parsimony, node: int, trait: int) -> str:
     bits, symbols = int(result.sets[node, trait]), result.characters.symbols
-    return "{" + ", ".join(shorten(symbol, 6) for bit, symbol in enumerate(symbols) if bits >> bit & 1) + "}"
+    return (
+        "{" + ", ".join(symbol for bit, symbol in enumerate(short_names(symbols, 6)) if bits >> bit & 1) + "}"
+    )
 
 
 def _change(result: Parsimony, node: Any, trait: Any) -> str:
     states = result.states[[result.tree.parent[node], node], trait]
-    return "→".join(shorten(result.characters.symbols[state], 8) for state in states)
+    return "→".join(short_names(result.characters.symbols, 8)[state] for state in states)
 
 
 def _changes(result: Parsimony, node: int, trait: int | None) -> Explanation:

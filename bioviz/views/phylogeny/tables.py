@@ -22,7 +22,7 @@ from bioviz.views.kit import (
     number,
     palette,
     parse,
-    shorten,
+    short_names,
 )
 
 _MOST_CELLS = 14  # along the side of a table of numbers
@@ -82,7 +82,7 @@ def _distances(d: Floats, names: Sequence[str], title: str, width: float, decima
     heads = names
     if max(map(len, names)) > 4:  # long headings would shrink the numbers
         heads = [f"({place})" for place in range(1, len(d) + 1)]
-        names = [f"{shorten(name, 17)} {head}" for name, head in zip(names, heads, strict=True)]
+        names = [name + f" {head}" for name, head in zip(short_names(names, 17), heads, strict=True)]
     return grid(
         "d",
         np.where(lower, d, np.nan),
@@ -99,8 +99,9 @@ def _distances(d: Floats, names: Sequence[str], title: str, width: float, decima
 def traits(result: Conflicts) -> Figure:
     table, d = result.characters, hamming_distances(result.characters)
     states, binary = table.states[:_MOST_CELLS, :_MOST_CELLS], result.binary[:_MOST_CELLS]
-    symbols = np.array([*(shorten(symbol, 8) for symbol in table.symbols), "?"], object)
-    heads = [name if name == str(t) else f"{t} {shorten(name, 10)}" for t, name in enumerate(table.traits, 1)]
+    symbols = np.array([*short_names(table.symbols, 8), "?"], object)
+    named = short_names(table.traits[:_MOST_CELLS], 10)
+    heads = [name if name == str(t) else f"{t} " + name for t, name in enumerate(named, 1)]
     fills = np.array([palette.NONE, *palette.tint(palette.color(range(len(symbols) - 1)))], object)
     clash, lower = result.clash[: len(binary), : len(binary)], np.tri(len(binary), k=-1, dtype=bool)
     panels = [

@@ -24,6 +24,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
+    short_names,
     shorten,
     text,
     text_width,
@@ -81,8 +82,9 @@ def classes(result: Pseudoalignment) -> Figure:
 
 def _steps(sets: Sets) -> Steps:
     result, reads = sets.result, np.arange(len(sets.result.reads))
+    names = short_names(map(result.read_name, range(len(reads))))
     captions = [
-        f"{shorten(result.read_name(read))}, {shorten(result.reads[read], 21)}, "
+        f"{names[read]}, {shorten(result.reads[read], 21)}, "
         f"{'is unmapped:' if found < 0 else 'adds one to'} {sets.verdict(found)}."
         for read, found in enumerate(result.read_class)
     ]
@@ -93,7 +95,7 @@ def _reads(sets: Sets) -> tuple[Panel, int]:
     """The first reads beside their classes, and how many of them fit."""
     result, size = sets.result, 15
     first = range(min(len(result.reads), 30))
-    names = [shorten(result.read_name(read), 13) for read in first]
+    names = short_names(map(result.read_name, first), 13)
     letters = [shorten(result.reads[read], 15) for read in first]
     verdicts = [sets.verdict(result.read_class[read]) for read in first]
     indent = max(text_width(name, 13) for name in names) + 8

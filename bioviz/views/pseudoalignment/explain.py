@@ -64,7 +64,7 @@ class Explainer:
         form = kmer if kmer in sequence else reverse_complement(kmer)
         first = sequence.find(form)
         where = ("at" if first == sequence.rfind(form) else "first at") + f" {first + 1:,}"
-        return f"{shorten(name)} {where}{'' if form == kmer else ' (other strand)'}"
+        return f"{self.sets.short(name)} {where}{'' if form == kmer else ' (other strand)'}"
 
     def node(self, graph: Graph, node: int) -> Explanation:
         sequence, size, k = graph.sequence(node), int(graph.size[node]), self.index.k
@@ -113,7 +113,7 @@ class Explainer:
             else f"It fits {self.sets.spelled(walk.compatible)}."
         )
         return Explanation(
-            f"Class of {shorten(walk.name)}, {shorten(walk.sequence, 15)}",
+            f"Class of {walk.name}, {shorten(walk.sequence, 15)}",
             "the transcripts that have every k-mer of it that the index knows",
             worked,
             self.sets.verdict(read_class, 60),

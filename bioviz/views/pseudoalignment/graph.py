@@ -42,8 +42,8 @@ def graph(
     captions = ["Each node is coloured by its class. Play to follow each transcript's path, or click one."]
     focus = [key("node", max(piece.nodes, key=lambda node: len(whole.members(node))))]
     visits, windows = [], []
-    for place in roster.places:
-        path = whole.path(name := sets.names[place])
+    for place, label in zip(roster.places, roster.labels, strict=True):
+        path = whole.path(sets.names[place])
         seen = np.flatnonzero(np.isin(path.nodes, piece.nodes))[: _MOST_FRAMES // len(roster.places)]
         until = len(captions) + len(seen)
         for visit in seen:
@@ -55,7 +55,7 @@ def graph(
             windows.append((len(captions), place, first, stop))
             focus.append(key("node", node))
             captions.append(
-                f"{shorten(name)}, letters {first + 1:,} to {stop:,}: {shorten(whole.sequence(node), 21)} "
+                f"{label}, letters {first + 1:,} to {stop:,}: {shorten(whole.sequence(node), 21)} "
                 f"is in class {sets.label(whole.members(node))}."
             )
 

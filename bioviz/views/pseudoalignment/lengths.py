@@ -18,12 +18,10 @@ from bioviz.views.kit import (
     count,
     key,
     keys,
-    listing,
     number,
     palette,
     parse,
     rects,
-    shorten,
     text,
 )  # fmt: skip
 from bioviz.views.pseudoalignment.sets import Sets
@@ -49,8 +47,10 @@ def lengths(
         ASSUMED: "which is only the length of the reads",
     }[fragments.origin]
     summary = f"The fragments are {size}, {origin}."
-    if unfit := [shorten(name, 40) for name in table.index[table["mean_fragment"].isna()]]:
-        summary += f" Too short for any fragment, and so given their own length: {listing(unfit)}."
+    if unfit := table.index[table["mean_fragment"].isna()].tolist():
+        summary += (
+            f" Too short for any fragment, and so given their own length: {Sets(result).listed(unfit)}."
+        )
     panels = [_bars(table, size, decimals)]
     if fragments.origin == ASSUMED:
         panels.insert(0, _warning(result))

@@ -7,7 +7,20 @@ import numpy as np
 from propcache import cached_property
 
 from bioviz.algorithms.pseudoalignment import Graph, Outcome, Pseudoalignment, Transcripts
-from bioviz.views.kit import Mark, Panel, count, keys, listing, palette, rects, shorten, text, text_width
+from bioviz.views.kit import (
+    Mark,
+    Panel,
+    count,
+    keys,
+    listing,
+    palette,
+    rects,
+    short_name,
+    short_names,
+    shorten,
+    text,
+    text_width,
+)
 
 MONO = 0.6  # the width of a fixed-width letter, in font sizes
 GREY = "#8b949e"
@@ -59,7 +72,13 @@ class Sets:
 
     def spelled(self, members: Transcripts) -> str:
         """Short enough for a sentence."""
-        return listing((shorten(name, 30) for name in self.named(members)), 4)
+        return self.listed(self.named(members), 4)
+
+    def short(self, name: str, most: int = 18) -> str:
+        return short_name(name, self.names, most)
+
+    def listed(self, names: Sequence[str], most: int = 5) -> str:
+        return listing([*(self.short(name, 30) for name in names[:most]), *names[most:]], most)
 
     def color(self, members: Transcripts) -> str:
         return self.verdict_color(self.number.get(members, -1))
@@ -96,7 +115,7 @@ class Sets:
         if index.skipped:
             notes.append(f"Skipped {count(index.skipped, 'k-mer')} with an unknown base in the transcripts.")
         if short := [name for name, sequence in index.transcripts.items() if len(sequence) < index.k]:
-            notes.append(f"Shorter than k, so in no class: {listing(shorten(name, 30) for name in short)}.")
+            notes.append(f"Shorter than k, so in no class: {self.listed(short)}.")
         return notes
 
 
@@ -105,19 +124,20 @@ class Roster:
 
     def __init__(self, sets: Sets, places: Sequence[int], width: float, rows: int = 3) -> None:
         names = [sets.names[place] for place in places[:40]]
+        labels = short_names(names)
         sequences = [sets.index.transcripts[name] for name in names]
         self.spelled = max(map(len, sequences)) <= _LONGEST_SPELLED
         self.size = size = 17 if self.spelled and len(names) <= rows else 13
         lengths = [f"{len(s):,} nt" if len(places) <= 2 * rows else "" for s in sequences]
         details = sequences if self.spelled else lengths
         self.number_width = text_width(str(max(places) + 1), size) + 12
-        self.indent = self.number_width + max(text_width(shorten(name), size) for name in names) + 8
+        self.indent = self.number_width + max(text_width(label, size) for label in labels) + 8
         self.entry = self.indent + max(map(len, details)) * MONO * size + 18
         columns = max(int(width // self.entry), 1)
         self.places = list(places[: min(rows * columns, 40)])
         self.left_out = len(places) - len(self.places)
         shown = len(self.places)
-        self.names, self.details = names[:shown], details[:shown]
+        self.labels, self.details = labels[:shown], details[:shown]
         self.pitch, self.width = size + 7, width
         self.rows = min(rows, shown)
         column, row = np.divmod(np.arange(shown), self.rows)
@@ -136,12 +156,11 @@ class Roster:
     def panel(self, title: str, under: Sequence[Mark] = ()) -> Panel:
         key = keys("transcript", self.places)
         numbers = [str(place + 1) for place in self.places]
-        names = [shorten(name) for name in self.names]
         x, y, size = self.x, self.y, self.size
         marks = [
             *under,
             text(x + self.number_width - 8, y, numbers, size=size, align="right", bold=True, key=key),
-            text(x + self.number_width, y, names, size=size, align="left", key=key, tip=self.names),
+            text(x + self.number_width, y, self.labels, size=size, align="left", key=key),
             text(x + self.indent, y, self.details, size=size, align="left", mono=True, key=key),
         ]
         title += f" (and {self.left_out:,} more)" if self.left_out else ""

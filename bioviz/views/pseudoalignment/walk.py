@@ -20,7 +20,9 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
+    short_name,
     shorten,
+    standing_for,
     text,
     thinned,
 )  # fmt: skip
@@ -58,14 +60,21 @@ def walk(result: Pseudoalignment, *, read: int = 0, compact: bool | None = None)
     captions = [_caption(sets, walked, number) for number in frames] or [why_unmapped(walked, result.index.k)]
     focus = [key("cell", 2, table.column_at(frame)) for frame in range(len(frames))] or [key("read", 0)]
     places = result.index.places(frozenset().union(*map(whole.members, piece.nodes)))
-    which = listing((f"{place + 1} = {shorten(sets.names[place])}" for place in places), 4)
-    subtitle = piece.subtitle(len(part)) or f"Transcripts: {which}"
+    names = [sets.names[place] for place in places]
+    labels = [*map(sets.short, names[:4]), *names[4:]]
+    in_full, which = (
+        "Transcripts: " + listing((f"{p + 1} = {name}" for p, name in zip(places, given, strict=True)), 4)
+        for given in (names, labels)
+    )
+    subtitle = piece.subtitle(len(part)) or standing_for(in_full, which)
     if not seeds and parts.any():
         subtitle = "It touches no component of the graph. The largest is shown."
     mate = ["The mate is shown reverse-complemented, after the gap."] if result.mates else []
     return Figure(
         [
-            _letters(walked, steps, result.index.k, subtitle),
+            _letters(
+                walked, short_name(walked.name, result.read_names or (), 40), steps, result.index.k, subtitle
+            ),
             piece.panel(visits),
             *([table.panel()] if steps else []),
         ],
@@ -103,7 +112,7 @@ def _caption(sets: Sets, walked: Walk, number: int) -> str:
     return f"{opening} is in {sets.label(step.found_in)}: the read's set {verb} {sets.label(step.after)}."
 
 
-def _letters(walked: Walk, steps: list[Step], k: int, subtitle: str) -> Panel:
+def _letters(walked: Walk, name: str, steps: list[Step], k: int, subtitle: str) -> Panel:
     """The read, with a window on the current k-mer. A long one moves along."""
     letters, gap = walked.sequence, walked.gap
     letters = letters if gap is None else f"{letters[:gap]}…{letters[gap + 1 :]}"
@@ -117,7 +126,7 @@ def _letters(walked: Walk, steps: list[Step], k: int, subtitle: str) -> Panel:
         rects(left, 0, left + k * MONO * size, 26, color=shade, radius=3, since=frame, until=frame + 1),
         text(0, 14, pages, size=size, align="left", mono=True, key=key("read", 0)),
     ]
-    title = f"The path of “{shorten(walked.name, 40)}” through the graph, k = {k}"
+    title = "The path of “" + name + f"” through the graph, k = {k}"
     return Panel(title, marks, width=WIDTH, height=26, subtitle=subtitle)
 
 

@@ -19,7 +19,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     rects,
-    shorten,
+    short_name,
     terms,
     text,
 )  # fmt: skip
@@ -43,7 +43,16 @@ def one_read(result: Assembly, *, read: int = 0) -> Figure:
     seeding, fate = result.seeding(read), FATES[result.placements["fate"][read]]
     strands = [result.oriented(read, reverse) for reverse in (False, True)]
     marks, top = (
-        [text(0, [8], [f"{shorten(result.name(read), 40)}: {fate}"], align="left", bold=True, key="read")],
+        [
+            text(
+                0,
+                [8],
+                [short_name(result.name(read), result.names or (), 40) + f": {fate}"],
+                align="left",
+                bold=True,
+                key="read",
+            )
+        ],
         44.0,
     )
     for strand, letters in enumerate(strands):

@@ -24,7 +24,7 @@ from bioviz.views.kit import (
     points,
     rects,
     segments,
-    shorten,
+    short_name,
     terms,
     text,
 )  # fmt: skip
@@ -205,7 +205,10 @@ def explain_read(result: Assembly, read: int) -> Explanation:
     worked = f"{count(places, 'place')} with {count(mismatches, 'mismatch', 'mismatches')}, {first}"
     rule = f"the place with the fewest mismatches, up to {result.max_mismatches}"
     return Explanation(
-        shorten(result.name(read), 40), rule, worked if places else "no such place", FATES[fate]
+        short_name(result.name(read), result.names or (), 40),
+        rule,
+        worked if places else "no such place",
+        FATES[fate],
     )
 
 

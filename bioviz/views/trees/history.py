@@ -10,7 +10,7 @@ from propcache import cached_property
 
 from bioviz.algorithms.hierarchical.stages import Pair, Stage
 from bioviz.core.checks import Floats
-from bioviz.views.kit import Explanation, Steps, key, listing, number, shorten
+from bioviz.views.kit import Explanation, Steps, key, listing, number, short_name, short_names
 from bioviz.views.signs import bracketed
 
 _EARLY_FRAMES = 130
@@ -60,10 +60,16 @@ class History:
     def lettered(self) -> bool:
         return len(set(self.names)) == len(self.names) <= 7 and all(len(name) == 1 for name in self.names)
 
+    @cached_property
+    def _leaf_labels(self) -> dict[int, str]:
+        """Of the leaves in the matrices. There may be thousands of others."""
+        leaves = [node for stage in self.stages[:1] for node in stage.clusters if node < len(self.names)]
+        return dict(zip(leaves, short_names((self.names[leaf] for leaf in leaves), 16), strict=True))
+
     def label(self, node: int) -> str:
         """A cluster of a few single letters is spelled out. Others go by the step that made them."""
         if node < len(self.names):
-            return shorten(self.names[node], 16)
+            return self._leaf_labels.get(node) or short_name(self.names[node], self.names, 16)
         if not self.lettered:
             return f"#{node - len(self.names) + 1}"
         letters = "".join(map(self.label, self.joined(node)))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.hierarchical.stages import KEPT_CLUSTERS, Stage
-from bioviz.views.kit import Mark, Panel, Sheet, grid, key, palette, text
+from bioviz.views.kit import Mark, Panel, Sheet, grid, key, palette, text, whole
 from bioviz.views.trees.history import History, cell
 
 _WINDOW = 7  # rows drawn of a matrix that is too large: the pair and those nearest to it
@@ -75,7 +75,7 @@ def whole_matrix(history: History, title: str, values: Callable[[Stage], Any], s
     def table(frame: int) -> pd.DataFrame:
         if (stage := history.stage_at(frame)) is None:
             return pd.DataFrame()
-        labels = list(map(history.label, stage.clusters))
+        labels = [whole(history.label(node)) for node in stage.clusters]
         return pd.DataFrame(values(stage), labels, labels)
 
     return Sheet(title, table, shown)
@@ -130,9 +130,9 @@ def _stacked(marks: tuple[Mark, ...]) -> Mark:
         parts = [np.asarray(mark.channels[name]) for mark in marks]
         if all(part.ndim == 0 and part == parts[0] for part in parts):
             return parts[0]
-        whole = np.empty(sum(sizes), object if parts[0].dtype == object else float)
+        stacked = np.empty(sum(sizes), object if parts[0].dtype == object else float)
         for part, end, size in zip(parts, np.cumsum(sizes), sizes, strict=True):
-            whole[end - size : end] = part
-        return whole
+            stacked[end - size : end] = part
+        return stacked
 
     return Mark(marks[0].kind, {name: joined(name) for name in marks[0].channels})

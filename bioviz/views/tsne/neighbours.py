@@ -21,6 +21,7 @@ from bioviz.views.kit import (
     palette,
     parse,
     points,
+    whole,
 )
 from bioviz.views.tsne import explain, scatter
 
@@ -57,7 +58,12 @@ class _Around:
             *scatter.numbers(x, y),
         ]  # fmt: skip
         table = pd.DataFrame(
-            {across.title: x, up.title or "second axis": y, "similarity": similarity, "of the largest": share}
+            {
+                whole(across.title): x,
+                whole(up.title) or "second axis": y,
+                "similarity": similarity,
+                "of the largest": share,
+            }
         )
         table.index = pd.Index(self.fitted.names, name="point")
         return Panel(title, marks, across, up, equal=True, clip=self.zoom, table=lambda _: table, **options)

@@ -9,7 +9,7 @@ import numpy as np
 from bioviz.algorithms.tsne import Affinities
 from bioviz.core import picking
 from bioviz.core.checks import Floats, Ints
-from bioviz.views.kit import Axis, Legend, Mark, palette, shorten, text
+from bioviz.views.kit import Axis, Legend, Mark, palette, short_names, text
 
 MOST_POINTS = 2_000
 _MOST_LABELS = 14  # what a legend has room for
@@ -22,8 +22,8 @@ def plane(values: Floats) -> Floats:
 
 def axes(columns: Sequence[str] = ("y1", "y2")) -> tuple[Axis, Axis]:
     """A map's axes, or those of the data's first two columns."""
-    across, up, *_ = *columns, ""
-    return Axis(shorten(across, 24), grid=False), Axis(shorten(up, 24), grid=False)
+    across, up, *_ = *short_names(columns[:2], 24), ""
+    return Axis(across, grid=False), Axis(up, grid=False)
 
 
 def numbers(x: Floats, y: Floats) -> list[Mark]:
@@ -67,7 +67,7 @@ class Groups:
         return {"color": palette.color(look), "shape": palette.shape(look)}
 
     def legend(self, **options: Any) -> Legend | None:
-        names = [shorten(name, 28) for name in self.names[:_MOST_LABELS]]
+        names = short_names(self.names[:_MOST_LABELS], 28)
         if len(self.names) > _MOST_LABELS:
             names[-1] = f"{len(self.names) - _MOST_LABELS + 1:,} other labels"
         return Legend(names, shapes=palette.shape(range(len(names))), **options) if len(names) > 1 else None
