@@ -27,6 +27,7 @@ class Control:
     tabs: Sequence[str] = ()  # shown only on these; on all by default
     when: Callable[["Settings"], Any] | None = None  # shown only while this holds
     more: bool = False  # folded away under "More settings"
+    deselects: bool = False  # it picks what a click in the figure also picks, so it ends that selection
     implies: Mapping[str, Any] = field(
         default_factory=dict
     )  # what a link means that gives this and not those

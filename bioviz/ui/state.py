@@ -91,6 +91,8 @@ class LessonState:
             self.step_epoch += bool(stale) or is_pointer_lost or key in lesson.data_keys
 
     def _outdated_by(self, key: str, value: Any) -> tuple[str, ...]:
+        if load(self.stem).by_key[key].deselects:
+            return ("select",)
         # The Code tab's snippet is of the first figure, at its step.
         if key == "tab" and not {value, self.values["tab"]} <= {load(self.stem).tabs[0].key, *KIT_TABS}:
             return "step", "select"

@@ -37,6 +37,10 @@ SEEDING = "words", *EXTENDING
 X_HELP = "An ungapped extension stops this far below its best score."
 
 
+def hits(s: Settings) -> Figure:
+    return views.hits(run(s), subject=s.subject, clicked=s.select, decimals=s.decimals)
+
+
 def chance(s: Settings) -> Figure:
     return views.chance(shuffles(s), decimals=s.decimals)
 
@@ -63,7 +67,8 @@ LESSON = Lesson(
         Toggle("two_hit", "Two-hit seeding", True, tabs=EXTENDING, when=is_protein),
         Toggle("dna_two_hit", "Two-hit seeding", False, tabs=EXTENDING, when=is_dna),
         Slider("seed", "Random seed of the shuffles", 0, 0, 99, tabs=["chance"]),
-        Choice("subject", "Subject", "", subjects, resets=True, tabs=("search", "x_drop", "hits", "chance")),
+        Choice("subject", "Subject", "", subjects, tabs=("search", "x_drop", "hits", "chance"), resets=True,
+               deselects=True),
         Choice("strand", "Strand", "best", STRANDS, tabs=("search", "x_drop"), when=is_dna),
         Choice("record", "Query", "", lambda s: list(islice(s.query, 5000)), when=lambda s: len(s.query) > 1,
                more=True),
@@ -85,8 +90,7 @@ LESSON = Lesson(
         Tab("search", "Search", lambda s: views.search(run(s), **where(s))),
         Tab("words", "Words", lambda s: views.words(run(s))),
         Tab("x_drop", "X-drop", lambda s: views.x_drop(run(s), rank=s.rank, **where(s)), when=has_seeds),
-        Tab("hits", "Hits", lambda s: views.hits(run(s), subject=s.subject, decimals=s.decimals),
-            when=has_seeds),
+        Tab("hits", "Hits", hits, when=has_seeds),
         Tab("chance", "Statistics", chance),
         Tab("misses", "Against Smith–Waterman", misses),
     ],

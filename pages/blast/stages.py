@@ -1,5 +1,6 @@
 """From the settings to a search."""
 
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -23,6 +24,11 @@ def database(s: Settings) -> dict[str, str]:
             f"Both parts of the database have a sequence called {min(shared)}. Rename one.", field="extra"
         )
     return first | second
+
+
+@stage
+def descriptions(s: Settings) -> dict[str, str]:
+    return s.database.descriptions | (s.extra.descriptions if s.extra else {})
 
 
 @stage
@@ -62,7 +68,7 @@ def options(s: Settings) -> dict[str, Any]:
 
 @stage
 def run(s: Settings) -> blast.BlastResult:
-    return bv.blast(s.query[s.record], database(s), **options(s))
+    return replace(bv.blast(s.query[s.record], database(s), **options(s)), descriptions=descriptions(s))
 
 
 @stage

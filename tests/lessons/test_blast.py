@@ -2,6 +2,7 @@ import math
 import re
 
 import pytest
+from bioviz.pages.blast.stages import run
 
 import bioviz as bv
 from bioviz.algorithms.blast import compare_with_smith_waterman, shuffle_scores
@@ -161,3 +162,24 @@ def test_shuffles_of_biased_letters_beat_the_prediction_by_far(link):
 
     assert excess(link()).min() > 100
     assert excess(link(example="globin", tab="chance")).max() < 10
+
+
+def test_hits_have_their_descriptions_on_the_page_and_in_the_api():
+    database = ">a first made-up protein\nALWGKVNVDEVGGEALGR\n>b\nSVWQKVDVEQDGHEALTRLF"
+    figure = view(example="own", tab="hits", database=database, extra=">c another\nALWGKVNVDEVGGEA").figure
+    described = {"a": "first made-up protein", "b": "", "c": "another"}
+    assert figure.sheets[0].table(0)["description"].to_dict() == described
+    assert set(described.values()) <= set(figure.panels[0].labels())
+    result = bv.blast("ALWGKVNVDEVGGEALGR", bv.read_sequences(database.encode()))
+    assert result.descriptions == {"a": described["a"]}
+
+
+def test_a_click_writes_out_that_hit_and_leaves_the_rows_in_place():
+    before = view(example="globin", tab="hits")
+    rows, alignments = before.figure.panels[0].table(0), run(before.settings).alignments
+    rank = [hit.subject for hit in alignments].index(rows.index[1])
+    after = view(example="globin", tab="hits", select=f"hit:{rank}").figure
+    assert after.block.startswith(rows.index[1]) and not before.figure.block.startswith(rows.index[1])
+    assert alignments[rank].aligned[1][:30] in after.files["alignment.txt"]()
+    assert after.panels[0].table(0).equals(rows)
+    assert view(example="globin", tab="hits", select="hit:99999").figure.block == before.figure.block

@@ -1,5 +1,6 @@
 """A search's inputs, what each stage made of them, and its hits."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -147,6 +148,7 @@ class BlastResult:
     tally: Ints  # strands × subjects × the columns named in seeds.py
     strong_segments: int  # how many reached the trigger
     notes: tuple[str, ...]
+    descriptions: Mapping[str, str] = field(default_factory=dict, repr=False)  # of the subjects that have one
 
     @cached_property
     def numbers(self) -> dict[str, int]:

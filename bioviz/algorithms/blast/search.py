@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -61,7 +62,7 @@ def blast(
     t = None if scheme.is_dna else checks.whole(threshold, "threshold", 1, 1000)
     strands = _strands(query, scheme, rules.word_size, t)
     search = Search(strands, subjects, scheme, t, rules, gaps, cutoff, bool(length_correction))
-    return run(search, codes, notes)
+    return replace(run(search, codes, notes), descriptions=getattr(database, "descriptions", {}))
 
 
 def run(search: Search, text: Ints, notes: list[str]) -> BlastResult:
