@@ -34,7 +34,7 @@ from bioviz.ui.kit import (
 )
 from bioviz.ui.snippets import arguments
 from bioviz.views import alignment as views
-from bioviz.views.kit import Figure, key
+from bioviz.views.kit import Figure, count, key
 
 NO_MATRIX, LOWEST_GAP = "none", -20
 BUNDLED = (*PROTEINS, *DNA, "primates_mtdna")
@@ -101,6 +101,11 @@ def yours(s: Settings) -> Figure:
 
 def best_rows(s: Settings) -> dict[str, str]:
     return dict(zip(("top", "bottom"), run(s).aligned, strict=True))
+
+
+def headline(s: Settings) -> str:
+    a, b = (count(len(sequence), "letter") for sequence in pair(s))
+    return f"{s.mode.capitalize()} alignment of {a} with {b}"
 
 
 def notes(s: Settings) -> list[str]:
@@ -236,6 +241,7 @@ LESSON = Lesson(
         Code("The penalty map", [r"S(x, y) = \max_k\,(c_k - p_k x - q_k y)"], [bv.penalty_map]),
     ],
     snippet=snippet,
+    headline=headline,
     notes=notes,
     tries=[
         Try("Watch the table fill, then trace back", {"step": 0.0}),

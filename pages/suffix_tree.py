@@ -13,6 +13,7 @@ from bioviz.ui.kit import (
     FAILURE,
     REAL,
     Builtin,
+    Caution,
     Choice,
     Code,
     Data,
@@ -28,7 +29,7 @@ from bioviz.ui.kit import (
     stage,
 )
 from bioviz.views import suffix_tree as views
-from bioviz.views.kit import Figure
+from bioviz.views.kit import Figure, count
 
 BUILDING, PLACING = ["ukkonen", "by_suffix"], ["reads", "one_read"]
 
@@ -109,7 +110,22 @@ def fates(s: Settings) -> dict[str, str]:
     return {fate: f"{fate} ({reads:,})" for fate, reads in assembled(s).fate_counts.items() if reads}
 
 
+def headline(s: Settings) -> str:
+    letters = count(len(text_of(s)), "letter")
+    if s.tab not in PLACING or not is_dna(s):
+        return f"A text of {letters}"
+    reads = count(len(assembled(s).placements), "simulated read" if is_simulated(s) else "read")
+    return f"{reads} on a reference of {letters}"
+
+
 def notes(s: Settings) -> list[str]:
+    is_comparing = s.tab == "longest" and s.find == "common"
+    if has_genome(s) and len(s.genome) > 1 and not is_comparing:
+        return [Caution(f"Of {len(s.genome):,} records, only {s.record} is used."), *conventions(s)]
+    return conventions(s)
+
+
+def conventions(s: Settings) -> list[str]:
     if s.tab in PLACING and is_dna(s):
         return ["The reads are simulated."] * is_simulated(s)
     has_blanks = not has_genome(s) and len(text_of(s).split()) > 1
@@ -218,6 +234,7 @@ LESSON = Lesson(
         ),
     ],
     snippet=snippet,
+    headline=headline,
     notes=notes,
     tries=[
         Try("Follow the suffix links through a phase", {"example": "links", "step": 12.0}),

@@ -37,6 +37,14 @@ def matrix(values: Any, name: str) -> Floats:
     return array
 
 
+def is_distance_matrix(values: Floats, least: int = 3) -> bool:
+    """Of so many points or more. Two rows could too easily look like one by chance."""
+    if not least <= len(values) == values.shape[1] or not values.any() or (values < 0).any():
+        return False
+    slack = 1e-6 * values.max()
+    return bool(values.diagonal().max() <= slack and np.abs(values - values.T).max() <= slack)
+
+
 def whole(value: Any, name: str, low: int, high: float = math.inf) -> int:
     if not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number {_span(low, high)}, not {value}.", field=name)

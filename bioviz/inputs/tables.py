@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from pandas.api.types import is_numeric_dtype
 
 from bioviz.core import limits
-from bioviz.core.checks import one_of
+from bioviz.core.checks import is_distance_matrix, one_of
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names, names_on
 from bioviz.core.pacing import tracked
-from bioviz.core.words import count
+from bioviz.core.words import Caution, count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.grid import read_grid
 from bioviz.inputs.notes import listed, made_unique, quoted, repeats
@@ -25,6 +25,7 @@ from bioviz.inputs.source import Source, read_bytes
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
 DATES = [rf"\d\d?[-. ]+{MONTH}(-\d+)?", rf"{MONTH}-\d\d", r"\d{4}-\d\d-\d\d.*", r"\d\d?[/.]\d\d?[/.]\d{2,4}"]
 is_date = re.compile("|".join(DATES), re.IGNORECASE).fullmatch
+AS_COORDINATES = Caution("This looks like a distance matrix, but each row is used as a point's coordinates.")
 
 
 def read_table(
@@ -126,11 +127,8 @@ def complete_rows(table: pd.DataFrame) -> NumericRows:
     if set_aside := table.index[~complete].tolist():
         rows = count(len(set_aside), "row")
         notes.append(f"Set aside {rows} with a missing or infinite value: {listed(set_aside)}.")
-    if distances := _looks_like_distances(values):
-        notes.append(
-            "This looks like a distance matrix (square and symmetric, with 0 on the diagonal), "
-            "but each row is being used as a point's coordinates."
-        )
+    if distances := is_distance_matrix(values):
+        notes.append(AS_COORDINATES)
     kept = pd.DataFrame(values[complete][:, filled], table.index[complete], chosen.columns[filled])
     return NumericRows(kept, table.drop(columns=chosen.columns)[complete], set_aside, notes, distances)
 
@@ -207,9 +205,3 @@ def _with_fractions_as_numbers(table: pd.DataFrame) -> pd.DataFrame:
             if numbers is not None and not np.isnan(numbers).all():
                 table[name] = numbers
     return table
-
-
-def _looks_like_distances(values: NDArray[np.float64]) -> bool:
-    if not 3 <= len(values) == values.shape[1] or values.diagonal().any():
-        return False
-    return bool((values >= 0).all() and values.any() and np.allclose(values, values.T))

@@ -18,10 +18,10 @@ from bioviz.ui.lesson import (
     Try,
 )
 from bioviz.ui.settings import Settings, stage
-from bioviz.ui.sources import Builtin, Data, Upload
+from bioviz.ui.sources import Builtin, Data, Upload, content_of
 
 __all__ = [
     "CLASSROOM", "FAILURE", "REAL", "SIMULATED", "Action", "Builtin", "Caution", "Choice", "Code", "Data", "Doubt",
     "Example", "Lesson", "Multi", "Number", "Practice", "Question", "Settings", "Slider", "Stops", "Tab",
-    "Text", "Toggle", "Try", "Upload", "stage",
+    "Text", "Toggle", "Try", "Upload", "content_of", "stage",
 ]  # fmt: skip

@@ -13,6 +13,7 @@ _OF_THE_PAGE = ("tab", "decimals")
 
 def changed(lesson: Lesson, values: Values, changes: Mapping[str, Any]) -> Values:
     """The settings after the user's changes."""
+    changes = _handed_over(lesson, changes)
     new = _with_boxes_shared(lesson, values, changes)
     edited = {key for key in lesson.data_keys if new[key] != values[key]}
     layouts = [control.key for data in lesson.inputs for control in data.layout_controls()]
@@ -25,6 +26,13 @@ def changed(lesson: Lesson, values: Values, changes: Mapping[str, Any]) -> Value
         outdated |= _left_behind(lesson, values, edited)
     start = lesson.values(example=OWN)
     return new | {key: start[key] for key in outdated - changes.keys()} | {"example": OWN}
+
+
+def _handed_over(lesson: Lesson, changes: Mapping[str, Any]) -> Mapping[str, Any]:
+    for data in lesson.inputs:
+        if data.hands_over and data.key in changes and (instead := data.hands_over(changes[data.key])):
+            return {key: value for key, value in changes.items() if key != data.key} | dict(instead)
+    return changes
 
 
 def _with_boxes_shared(lesson: Lesson, values: Values, changes: Mapping[str, Any]) -> Values:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from bioviz.core.errors import InputError, blaming
 from bioviz.inputs.tables import transposed
 from bioviz.ui.controls import Choice, Control, Multi, Roles, Toggle
 from bioviz.ui.settings import Settings, stage
+from bioviz.ui.snippets import arguments
 from bioviz.views.kit.words import shorten
 
 
@@ -56,6 +58,9 @@ class Data(Control):
     instead_of: str = ""
     # A table's columns by their roles in this lesson, where that is more than the table says itself.
     roles: Callable[[Settings], Mapping[str, str]] | None = None
+    or_distances: bool = False  # a table that may also be a distance matrix, as a triangle or in PHYLIP
+    # The settings that put a source where it belongs, if its content shows that it is meant for another input.
+    hands_over: Callable[[Source], Mapping[str, Any]] | None = None
     goes_with: str = ""  # an earlier input. Bundled data here is dropped when that one changes
     bundled: Sequence[str] = ()  # the data sets on offer, by their names for `bv.load_example`
 
@@ -80,16 +85,16 @@ class Data(Control):
             Roles(f"{self.key}_roles", "Roles", ()),
         ]
 
-    def settings_for(self, arguments: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    def settings_for(self, answer: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
         """The settings that give its reader these arguments. Other names are settings already."""
         settings, own = {}, {control.key for control in self.layout_controls()}
-        for name, value in arguments.items():
+        for name, value in answer.items():
             if (key := f"{self.key}_{name}") not in own:
                 settings[name] = value
             elif name == "roles":
                 settings[key] = tuple({**dict(values[key]), **value}.items())
             else:
-                settings[key] = next(answer for answer, argument in _ARGUMENTS.items() if argument == value)
+                settings[key] = next(word for word, argument in _ARGUMENTS.items() if argument == value)
         return settings
 
     def _columns(self, settings: Settings) -> list[str]:
@@ -115,10 +120,9 @@ class Data(Control):
             return repr(data)
         else:
             file = repr(source.name) if isinstance(source, Upload) else f"{source!r}.encode()"
-            options = "".join(
-                f", {name}={value!r}" for name, value in _reader_options(settings, self).items()
-            )
-            code = f"bv.read_{self.kind}({file}{options})"
+            kind = _kind(settings, self)
+            options = _reader_options(settings, self.key, kind)
+            code = f"bv.read_{kind}({file}{', ' + arguments(options) if options else ''})"
         if self.kind == "table" and settings[f"{self.key}_transpose"]:
             code = f"bv.transposed({code})"
         if self.kind == "table" and _sets_roles_later(settings, self.key):
@@ -128,14 +132,38 @@ class Data(Control):
         return code
 
 
-def _reader_options(settings: Settings, control: Data) -> dict[str, Any]:
-    names = ("header", "row_names", "decimal") if control.kind == "table" else ()
-    answers = {name: settings[f"{control.key}_{name}"] for name in names}
+def content_of(source: str | Upload) -> bytes:
+    return source.content if isinstance(source, Upload) else source.encode(errors="replace")
+
+
+def _reader_options(settings: Settings, key: str, kind: str) -> dict[str, Any]:
+    if kind != "table":
+        return {}
+    answers = {name: settings[f"{key}_{name}"] for name in ("header", "row_names", "decimal")}
     options: dict[str, Any] = {
         name: _ARGUMENTS[answer] for name, answer in answers.items() if answer != "auto"
     }
-    roles = dict(settings[f"{control.key}_roles"]) if control.kind == "table" else {}
-    return options | ({"roles": roles} if roles else {})
+    return options | ({"roles": dict(roles)} if (roles := settings[f"{key}_roles"]) else {})
+
+
+@stage
+def _parsed(settings: Settings, key: str, kind: str) -> Any:
+    return getattr(bv, f"read_{kind}")(
+        content_of(settings.stored(key)), **_reader_options(settings, key, kind)
+    )
+
+
+def _kind(settings: Settings, control: Data) -> str:
+    """A triangle of distances is no table, or one with holes."""
+    if not control.or_distances:
+        return control.kind
+    with suppress(InputError):
+        if not _parsed(settings, control.key, "table").isna().any(axis=None):
+            return "table"
+    with suppress(InputError):
+        if len(_parsed(settings, control.key, "distances")) > 2:
+            return "distances"
+    return "table"
 
 
 def _sets_roles_later(settings: Settings, key: str) -> bool:
@@ -157,8 +185,7 @@ def _read(settings: Settings, key: str) -> Any:
     elif control.kind == "text":
         return source if isinstance(source, str) else bv.read_text(source.content)
     else:
-        content = source.content if isinstance(source, Upload) else source.encode(errors="replace")
-        data = getattr(bv, f"read_{control.kind}")(content, **_reader_options(settings, control))
+        data = _parsed(settings, key, _kind(settings, control))
     if control.kind != "table":
         return data
     data = transposed(data) if settings[f"{key}_transpose"] else data

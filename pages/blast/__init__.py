@@ -9,6 +9,7 @@ from bioviz.pages.blast.stages import (
     best_scores,
     extensions,
     has_seeds,
+    headline,
     is_dna,
     is_protein,
     is_two_hit,
@@ -114,6 +115,7 @@ LESSON = Lesson(
         ], [Search.evalue, Search.space, Statistics.length_adjustment, Statistics.finite_size_space]),
     ],
     snippet=snippet,
+    headline=headline,
     tries=[
         Try("Follow the search from its first seeds", {"step": 0.0}),
         Try("With a small X, an extension gives up at the first dip", {"tab": "x_drop", "x_drop": 1}),

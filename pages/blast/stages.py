@@ -9,6 +9,7 @@ from bioviz.algorithms import blast
 from bioviz.algorithms.blast import exhaustive
 from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.scheme import Scheme, looks_like_dna
+from bioviz.core.words import count
 from bioviz.ui.kit import Settings, stage
 from bioviz.ui.snippets import argument_lines
 from bioviz.views.blast.x_drop import with_extensions
@@ -102,6 +103,14 @@ def where(s: Settings) -> dict[str, Any]:
 @stage
 def extensions(s: Settings) -> tuple[int, int]:
     return 1, len(with_extensions(run(s), **where(s)).segments)
+
+
+def headline(s: Settings) -> str:
+    search = run(s).search
+    among = f"{count(len(search.database), 'sequence')} ({count(search.letters, 'letter')})"
+    return (
+        f"A {'DNA' if is_dna(s) else 'protein'} query of {count(len(search.query), 'letter')} against {among}"
+    )
 
 
 def has_seeds(s: Settings) -> bool:

@@ -9,9 +9,11 @@ from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import varying_rows
 from bioviz.core import limits
 from bioviz.core.checks import Ints
+from bioviz.core.words import extent
 from bioviz.inputs.examples import yeast_gene_names
+from bioviz.inputs.roles import LABEL
 from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
-from bioviz.inputs.tables import numeric_rows
+from bioviz.inputs.tables import AS_COORDINATES, numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
 
@@ -35,8 +37,37 @@ def group_columns(s: Settings) -> dict[str, str]:
     return {"": "None"} | {name: name for name in few}
 
 
+@stage
+def looks_like_distances(s: Settings) -> bool:
+    return numeric_rows(s.table).is_distance_matrix
+
+
+def has_points(s: Settings) -> bool:
+    return s.holds == "points" or not looks_like_distances(s)
+
+
+def metric(s: Settings) -> str:
+    return s.metric if has_points(s) else "precomputed"
+
+
+def is_scaled(s: Settings) -> bool:
+    return has_points(s) and s.scale == "rows"
+
+
 def needs_spread(s: Settings) -> bool:
-    return s.scale == "rows" or s.metric == "correlation"
+    return is_scaled(s) or metric(s) == "correlation"
+
+
+def headline(s: Settings) -> str:
+    data = prepared(s)
+    if not has_points(s):
+        return f"A matrix of distances among {len(data.points):,} points, used as given"
+    how = f"{'rows scaled, ' if is_scaled(s) else ''}{s.metric.replace('euclid', 'Euclid')} distance"
+    return extent(*data.points.shape, how, len(data.set_aside))
+
+
+def roles(s: Settings) -> dict[str, str]:
+    return dict.fromkeys([*prepared(s).labels, *filter(None, [s.groups])], LABEL)
 
 
 def _known_groups(s: Settings, column: pd.Series) -> pd.Series:
@@ -48,7 +79,10 @@ def _known_groups(s: Settings, column: pd.Series) -> pd.Series:
 @stage
 def prepared(s: Settings) -> Prepared:
     rows = numeric_rows(s.table)
-    points, notes = rows.values.drop(columns=s.groups, errors="ignore"), list(rows.notes)
+    points, notes = (
+        rows.values.drop(columns=s.groups if has_points(s) else [], errors="ignore"),
+        [note for note in rows.notes if has_points(s) or note != AS_COORDINATES],
+    )
     if points.columns.empty:
         raise bv.InputError("The known groups take the only column of numbers. Choose None.", field="groups")
     groups = (
@@ -62,7 +96,7 @@ def prepared(s: Settings) -> Prepared:
         labels, why = labels[kept], why | dict.fromkeys(points.index[~kept], CONSTANT)
         points, groups = points[kept], None if groups is None else groups[kept]
         notes += set_aside
-    if s.scale == "rows":
+    if is_scaled(s):
         points = pd.DataFrame(bv.zscore_rows(points), points.index, points.columns)
         notes.append("Each row is scaled to mean 0 and variance 1, with n as the divisor.")
     if len(points) < 2:
@@ -74,7 +108,7 @@ def prepared(s: Settings) -> Prepared:
 @stage
 def clustered(s: Settings, linkage: str) -> Hierarchy:
     return bv.hierarchical(
-        prepared(s).points, linkage=linkage, metric=s.metric, choices=chosen(s.stored("ties"))
+        prepared(s).points, linkage=linkage, metric=metric(s), choices=chosen(s.stored("ties"))
     )
 
 
@@ -115,7 +149,7 @@ def snippet(s: Settings) -> str:
         "",
         f"points = numeric_rows({s.code('table')}).values",
     ]
-    if s.groups:
+    if s.groups and has_points(s):
         lines.append(f"points = points.drop(columns={s.groups!r}, errors='ignore')")
     if needs_spread(s):
         lines = [
@@ -123,12 +157,12 @@ def snippet(s: Settings) -> str:
             *lines,
             "points = points[~constant_rows(points)]",
         ]
-    if s.scale == "rows":
+    if is_scaled(s):
         lines.append("points.iloc[:] = bv.zscore_rows(points)")
     choices = f", choices={chosen(s.ties)}" if s.ties else ""
     return "\n".join([
         *lines,
-        f"result = bv.hierarchical(points, linkage={s.linkage!r}, metric={s.metric!r}{choices})",
+        f"result = bv.hierarchical(points, linkage={s.linkage!r}, metric={metric(s)!r}{choices})",
         f"print(result.merges, result.cut({s.k}))",
         f"chart = bv.plot(result, k={s.k}, step={s.step}, decimals={s.decimals}, preview={s.preview})",
     ])  # fmt: skip

@@ -96,6 +96,7 @@ LESSON = Lesson(
         Action("Use the trained model", use_trained, tabs=["training"]),
         Action("Use this sample as the sequence", decode_sample, tabs=["sample"]),
     ],
+    headline=run.headline,
     notes=run.notes,
     credits=lambda s: [credit("human_16p13_cpg_islands")] if run.annotation(s) else [],
     code=[

@@ -20,7 +20,7 @@ from bioviz.algorithms.hmm import (
 )
 from bioviz.inputs.numbers import numbers_of
 from bioviz.inputs.sequences import AMBIGUOUS_BASES
-from bioviz.ui.kit import Settings, stage
+from bioviz.ui.kit import Caution, Settings, stage
 from bioviz.views.hmm.window import window_width
 from bioviz.views.kit import count, listing, number
 
@@ -186,6 +186,13 @@ def annotation(s: Settings) -> list[tuple[int, int]]:
     return ISLANDS if is_biological(s) and s.stored("sequence") == HUMAN else []
 
 
+def headline(s: Settings) -> str:
+    typed = typed_model(s, "")
+    states = count(len(typed.states), "hidden state" if is_hidden(s) else "state")
+    over = f"{states} over an alphabet of {len(typed.alphabet)}" if is_hidden(s) else f"A chain of {states}"
+    return over if s.tab == "sample" else f"{over}, on a sequence of {count(len(symbols(s)), 'symbol')}"
+
+
 def notes(s: Settings) -> list[str]:
     typed, said = typed_model(s, ""), []
     if s.switching != 1:
@@ -199,7 +206,7 @@ def notes(s: Settings) -> list[str]:
     if unknown := int(np.count_nonzero(symbols(s) == len(typed.alphabet))):
         said.append(f"{count(unknown, 'ambiguous letter')} kept: each stands for any symbol.")
     if is_biological(s) and len(s.sequence) > 1:
-        said.append(f"Of {len(s.sequence):,} records, only {s.record} is used.")
+        said.append(Caution(f"Of {len(s.sequence):,} records, only {s.record} is used."))
     if annotation(s) and s.stored("transition") in FITTED_TO_HUMAN:
         said.append(
             "The model was estimated on this same sequence and its annotation, so the match flatters it."

@@ -16,11 +16,14 @@ from bioviz.pages.kmeans.practice import problem, questions, statement, typed
 from bioviz.pages.kmeans.stages import (
     KS,
     YEAST,
+    fitting_scale,
     has_profiles,
+    headline,
     is_chosen,
     is_scaled,
     largest_k,
     prepared,
+    roles,
     run,
 )
 
@@ -140,6 +143,7 @@ LESSON = Lesson(
             {"n": "Yes, dividing by n", "n-1": "Yes, dividing by n − 1", "none": "No"},
             when=has_profiles,
             more=True,
+            suggest=fitting_scale,
             help="To mean 0 and variance 1. Courses differ on the variance's divisor.",
         ),
         Data(
@@ -149,6 +153,7 @@ LESSON = Lesson(
             "table",
             sample=SAMPLE,
             bundled=POINTS,
+            roles=roles,
             help="A row for each gene or point, and a column for each time, condition or coordinate.",
         ),
         Data(
@@ -159,7 +164,7 @@ LESSON = Lesson(
             sample="x y\n1 1\n1 3",
             optional=True,
             when=lambda s: not is_chosen(s),
-            help="A row for each centre. If rows are scaled, give z-scores.",
+            help="A row for each centre. If rows are scaled, so are centres whose mean is not 0 already.",
         ),
     ],
     tabs=[
@@ -194,6 +199,7 @@ LESSON = Lesson(
             tabs=("heat_map", "members"),
         ),
     ],
+    headline=headline,
     notes=lambda s: prepared(s).notes,
     credits=credits,
     code=[

@@ -12,6 +12,7 @@ from bioviz.pages.kmeans.stages import (
     known,
     prepared,
     run,
+    scales_centers,
     search,
 )
 
@@ -84,6 +85,7 @@ points = points[~constant_rows(points)]
 points[:] = bv.zscore_rows(points, divisor={s.scale!r})"""
     chosen = f"{s.k}, init={s.init!r}, seed={s.seed}, restarts={s.restarts}"
     given = "" if is_chosen(s) else f"\ncenters = numbers_of({s.code('centers')})"
+    given += f"\ncenters = bv.zscore_rows(centers, divisor={s.scale!r})" if scales_centers(s) else ""
     imports = "from bioviz.algorithms.scaling import constant_rows\n" * is_scaled(s)
     imports += "from bioviz.inputs.numbers import numbers_of\n" * bool(given)
     return f"""{imports}from bioviz.inputs.tables import numeric_rows

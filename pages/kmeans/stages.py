@@ -1,5 +1,6 @@
 """From the settings to the points, and from those to the clusters."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,8 +10,10 @@ import bioviz as bv
 from bioviz.algorithms.kmeans import Elbow, KMeans, error_by_k
 from bioviz.algorithms.kmeans.result import distinct_points
 from bioviz.algorithms.scaling import Scaling, scale_rows, varying_rows
+from bioviz.core.words import extent
 from bioviz.inputs.examples import yeast_gene_names
 from bioviz.inputs.numbers import numbers_of
+from bioviz.inputs.roles import LABEL
 from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
 from bioviz.inputs.tables import numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
@@ -20,6 +23,8 @@ YEAST = Builtin("yeast_cell_cycle")
 PHASES = ["M/G1", "G1", "S", "G2", "M"]
 KS = [*range(1, 13), 14, 16, 18, 20, 25, 30, 35, 40]
 _FEW_CELLS = 200
+_ROUNDED = 0.05
+_is_axis = re.compile(r"(?i)[w-z]|([xy]|pc|dim|umap|t-?sne)[ _.]?\d+").fullmatch
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,30 @@ def run(s: Settings) -> KMeans:
     if s.centers is None:
         raise bv.InputError("Give the starting centres in the Data tab, one a row.", field="centers")
     centers = numbers_of(s.centers, "centers")
-    return bv.kmeans(points, len(centers), init=centers, iterations=s.iterations)
+    init = bv.zscore_rows(centers, divisor=s.scale) if scales_centers(s) else centers
+    return bv.kmeans(points, len(centers), init=init, iterations=s.iterations)
+
+
+def scales_centers(s: Settings) -> bool:
+    """They must be in the points' units. The mean of scaled rows has mean 0, and other centres are unscaled."""
+    if is_chosen(s) or s.centers is None or not is_scaled(s):
+        return False
+    return bool(numbers_of(s.centers, "centers").mean(axis=1).abs().max() > _ROUNDED)
+
+
+def fitting_scale(s: Settings) -> str:
+    """Profiles are scaled, but not coordinates such as x, y, z or PC1, nor points that come with centres."""
+    columns = numeric_rows(s.table).values.columns
+    return "n" if is_chosen(s) and len(columns) > 3 and not all(map(_is_axis, columns)) else "none"
+
+
+def roles(s: Settings) -> dict[str, str]:
+    return dict.fromkeys(prepared(s).labels.columns, LABEL)
+
+
+def headline(s: Settings) -> str:
+    how = "rows and centres scaled" if scales_centers(s) else "rows scaled" if is_scaled(s) else "as given"
+    return extent(*prepared(s).points.shape, how, len(prepared(s).set_aside))
 
 
 @stage

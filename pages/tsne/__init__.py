@@ -8,6 +8,7 @@ from bioviz.pages.tsne.controls import CONTROLS, FIVE_POINTS, ONE_POINT
 from bioviz.pages.tsne.source import CODE, snippet
 
 from bioviz.algorithms.tsne import Comparison
+from bioviz.core.words import extent
 from bioviz.ui.kit import CLASSROOM, FAILURE, REAL, Action, Builtin, Example, Lesson, Settings, Tab, Try
 from bioviz.views import tsne as views
 from bioviz.views.kit import Figure, parse
@@ -45,6 +46,10 @@ def clicked_point(s: Settings) -> int | None:
         case ("point", _, j) | ("bar", j) if 0 <= j < size(s) and j != s.point - 1:
             return int(j) + 1
     return None
+
+
+def headline(s: Settings) -> str:
+    return extent(size(s), len(choices.data(s)["points"].columns), "as given", len(choices.rows(s).set_aside))
 
 
 def notes(s: Settings) -> list[str]:
@@ -93,6 +98,7 @@ LESSON = Lesson(
         Action("Use the clicked point as i", lambda s: {"point": clicked_point(s), "select": ""},
                tabs=ONE_POINT, when=clicked_point),
     ],
+    headline=headline,
     notes=notes,
     code=CODE,
     snippet=snippet,

@@ -12,6 +12,7 @@ from bioviz.algorithms import tsne
 from bioviz.core import limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import blaming
+from bioviz.inputs.roles import LABEL
 from bioviz.inputs.tables import NumericRows, has_row_names, numeric_rows
 from bioviz.ui.kit import Settings, stage
 from bioviz.views.kit import shorten
@@ -49,8 +50,12 @@ def data(s: Settings) -> dict[str, Any]:
     if s.label == "none":
         return {"points": read.values, "labels": None}
     if label in read.labels:
-        return {"points": read.values, "labels": read.labels[label].fillna("(no label)")}
+        return {"points": read.values, "labels": read.labels[label].astype("str").fillna("(no label)")}
     return {"points": read.values.drop(columns=label), "labels": read.values[label].map("{:g}".format)}
+
+
+def roles(s: Settings) -> dict[str, str]:
+    return dict.fromkeys(s.points.columns.difference(data(s)["points"].columns), LABEL)
 
 
 def size(s: Settings) -> int:

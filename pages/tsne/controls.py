@@ -52,7 +52,7 @@ CONTROLS = [
     Choice("unit", "KL in", "nats", {"nats": "nats (ln)", "bits": "bits (log₂)"}, more=True),
     Choice("label", "Label column", "", choices.label_columns, more=True),
     Data("points", "Points", Builtin("tsne.two_clusters"), "table", sample=FIVE_POINTS, bundled=POINTS,
-         help="A row for each point. A column of text labels the clusters."),
+         roles=choices.roles, help="A row for each point. A column of text labels the clusters."),
     Data("projection", "Your projection", "", "table", sample=FIVE_ON_A_LINE, optional=True,
          tabs=("kl", "move"), help="Optional: a map of your own, with a row for each point."),
 ]  # fmt: skip

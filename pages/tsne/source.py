@@ -69,7 +69,7 @@ def _labels(s: Settings) -> str:
     name = choices.label_columns(s)[s.label]
     is_text = name in choices.rows(s).labels
     return (
-        f"rows.labels[{name!r}].fillna('(no label)')"
+        f"rows.labels[{name!r}].astype('str').fillna('(no label)')"
         if is_text
         else f"points.pop({name!r}).map('{{:g}}'.format)"
     )

@@ -14,8 +14,9 @@ from bioviz.algorithms.hierarchical.triangle import euclidean
 from bioviz.algorithms.scaling import zscore_rows
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
+from bioviz.core.errors import Doubt, InputError
 
-METRICS = ("euclidean", "correlation")
+METRICS = ("euclidean", "correlation", "precomputed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +65,21 @@ def hierarchical(
     points: Any,
     *,
     linkage: str = "average",
-    metric: str = "euclidean",
+    metric: str | None = None,
     choices: Mapping[int, int] | None = None,
 ) -> Hierarchy:
-    """`choices` maps a step, from 0, to which of its tied pairs to merge. The default is the first."""
+    """`choices` maps a step, from 0, to which of its tied pairs to merge. The default is the first.
+
+    The metric is Euclidean unless given. With "precomputed", `points` is a square matrix of distances.
+    """
     checks.one_of(linkage, "linkage", LINKAGES)
     x = checks.matrix(points, "points").copy()
     limits.HIERARCHICAL_POINTS.check(len(x), "points")
-    if checks.one_of(metric, "metric", METRICS) == "euclidean":
+    metric = _checked_metric(metric, x)
+    if metric == "euclidean":
         d = euclidean(x)
+    elif metric == "precomputed":
+        d = x[np.triu_indices(len(x), 1)]
     else:  # 1 − r = |z − z′|² / 2m, for rows of m z-scores
         d = euclidean(zscore_rows(points))
         d **= 2
@@ -81,3 +88,15 @@ def hierarchical(
     axes = points.axes if isinstance(points, pd.DataFrame) else map(pd.RangeIndex, x.shape)
     names, columns = (tuple(map(str, a + 1 if isinstance(a, pd.RangeIndex) else a)) for a in axes)
     return Hierarchy(x, names, columns, linkage, metric, merges, stages)
+
+
+def _checked_metric(metric: str | None, x: Floats) -> str:
+    if metric is None and checks.is_distance_matrix(x):
+        answers = {"Distances": {"metric": "precomputed"}, "Points": {"metric": "euclidean"}}
+        raise Doubt(
+            "This is square and symmetric, with 0 on the diagonal. Is it distances, or points?", answers
+        )
+    if metric == "precomputed" and not checks.is_distance_matrix(x, least=2):
+        message = "Precomputed distances must be square, symmetric and not negative, with 0 on the diagonal."
+        raise InputError(message, field="points")
+    return checks.one_of(metric or "euclidean", "metric", METRICS)

@@ -122,7 +122,7 @@ class Cut:
             angle=-90 * crowded,
             grid=False,
         )
-        unit = " (distance)" if result.metric == "euclidean" else " (1 − r)" * (result.linkage != "ward")
+        unit = " (distance)" if result.metric != "correlation" else " (1 − r)" * (result.linkage != "ward")
         y = Axis(f"Height{unit}", domain=(0, result.height[-1] * 1.08 or 1), grid=False)
         return Panel(title, [*under, *marks, line, *over], x, y, width=width, height=height)
 
@@ -146,7 +146,8 @@ class Cut:
         result = self.result
         notes = [f"{LINKAGE_NAMES[result.linkage]} linkage: a merge's height is {MEANINGS[result.linkage]}."]
         if result.linkage == "ward" and result.metric != "euclidean":
-            notes.append("That holds for Euclidean distance only; here Ward's update is applied to 1 − r.")
+            given = "1 − r" if result.metric == "correlation" else "the given distances"
+            notes.append(f"That holds for Euclidean distance only; here Ward's update is applied to {given}.")
         if len(result.merges) > self.most:
             notes.append(f"The {self.most} highest merges are drawn, and the subtrees below them as blocks.")
         return notes

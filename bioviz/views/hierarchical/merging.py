@@ -115,6 +115,8 @@ def _outlines(cut: Cut, plane: Plane, history: History) -> list[Mark]:
 
 def _between_points(result: Hierarchy, history: History, a: int, b: int, value: float) -> Explanation:
     name, write, inputs = history.d(a, b), history.write, [key("point", a), key("point", b)]
+    if result.metric == "precomputed":
+        return Explanation(name, "as given", "", value, inputs)
     if result.metric == "correlation":
         note = "r is Pearson's correlation of the two rows: 1 for the same shape, −1 for opposite ones."
         return Explanation(name, "1 − r", f"1 − {write(1 - value)}", value, inputs, note)

@@ -40,6 +40,8 @@ class Plane:
     def of(cls, result: Hierarchy, most: int = 700) -> "Plane":
         n, columns = result.points.shape
         rows = picking.evenly(n, most)
+        if result.metric == "precomputed":
+            return cls(result, rows, _scaled_to_plane(result.points[np.ix_(rows, rows)]), ["MDS 1", "MDS 2"])
         x = result.points[rows] if result.metric == "euclidean" else zscore_rows(result.points[rows])
         titles = [
             *(c + ", z-score" * (result.metric != "euclidean") for c in short_names(result.columns[:2])),
@@ -109,6 +111,8 @@ class Plane:
 
     def notes(self) -> list[str]:
         n, columns = self.result.points.shape
+        if self.result.metric == "precomputed":
+            return ["The points are placed by multidimensional scaling (MDS); clustering uses the distances."]
         rows = "rows" if self.result.metric == "euclidean" else "z-scored rows"
         sample, whole = (
             f"{len(self.rows)} of the {n:,} " * (n > len(self.rows)),
@@ -117,6 +121,13 @@ class Plane:
         if columns > 2:
             return [f"The points are {sample}{rows} on two principal components (PC); {whole}"]
         return [f"The points are {sample}{rows}; {whole}"] if sample else []
+
+
+def _scaled_to_plane(d: Floats) -> Floats:
+    """Classical multidimensional scaling: the plane in which the distances are best kept."""
+    squares = d**2 - (d**2).mean(0)
+    variances, vectors = np.linalg.eigh(-(squares - squares.mean(1, keepdims=True)) / 2)
+    return (vectors * np.sqrt(variances.clip(0)))[:, :-3:-1]
 
 
 def _from_rows(x: Floats) -> Floats:
