@@ -8,6 +8,7 @@ import pandas as pd
 import bioviz as bv
 from bioviz.algorithms import em
 from bioviz.algorithms.em.estimate import shares
+from bioviz.inputs.abundance import em_arguments
 from bioviz.inputs.examples import credit
 from bioviz.ui.kit import (
     CLASSROOM,
@@ -28,7 +29,7 @@ from bioviz.ui.kit import (
     stage,
 )
 from bioviz.views import em as views
-from bioviz.views.kit import key, listing, number
+from bioviz.views.kit import key, number
 
 THREE_READS = "read A B\nr1 1 1\nr2 1 0\nr3 0 1"
 EQUAL = "isoform length start\nA 10 0.5\nB 10 0.5"
@@ -50,13 +51,7 @@ def entered(s: Settings) -> dict[str, Any]:
         lengths = mapped.effective_lengths(50, 1)["effective_length"]  # the fragments that kallisto was given
         counts = list(mapped.class_counts.values())
         return {"compatibility": mapped.compatibility(), "lengths": lengths, "counts": counts}
-    classes, isoforms = bv.numbers_of(s.compatibility, "compatibility"), bv.numbers_of(s.lengths, "lengths")
-    if sorted(isoforms.columns) not in (["length"], ["length", "start"]):
-        wanted = "The isoforms need the header: isoform length start, in which start may be left out."
-        raise bv.InputError(f"{wanted} These columns are: {listing(isoforms.columns)}.", field="lengths")
-    compatibility = classes.drop(columns="count", errors="ignore")
-    given = {"lengths": isoforms["length"], "counts": classes.get("count"), "start": isoforms.get("start")}
-    return {"compatibility": compatibility, **given}
+    return em_arguments(s.compatibility, s.lengths)
 
 
 def lengths_differ(s: Settings) -> bool:
@@ -82,10 +77,11 @@ def run(s: Settings) -> em.Abundance:
 
 
 def snippet(s: Settings) -> str:
-    typed = f"""classes = bv.numbers_of({s.code("compatibility")})
-isoforms = bv.numbers_of({s.code("lengths")})
-compatibility, counts = classes.drop(columns="count", errors="ignore"), classes.get("count")
-lengths, start = isoforms["length"], isoforms.get("start")"""
+    typed = f"""from bioviz.inputs.abundance import em_arguments
+
+classes = {s.code("compatibility")}
+isoforms = {s.code("lengths")}
+compatibility, lengths, counts, start = em_arguments(classes, isoforms).values()"""
     equal = "\nlengths[:] = lengths.iloc[0]" if s.equal_lengths else ""
     return f"""{HOX if is_hox(s) else typed}{equal}
 result = bv.estimate_abundance(
@@ -139,7 +135,8 @@ LESSON = Lesson(
         Choice("theta", "θ is the share of", "read_share", {"read_share": "reads", "molecule_share": "molecules"}),
         Toggle("equal_lengths", "Make the lengths equal", False, when=lengths_differ),
         Data("compatibility", "Compatibility", THREE_READS, "table", when=lambda s: not is_hox(s),
-             help="A row for each read, with 1 under each isoform that it fits. Add a column `count` for classes."),
+             help="A row for each read, with 1 under each isoform that it fits, or with their names in a column "
+                  "`isoforms`. Add a column `count` for classes."),
         Data("lengths", "Isoforms", "isoform length start\nA 10 0.5\nB 20 0.5", "table", when=lambda s: not is_hox(s),
              help="Effective lengths, and the starting θ."),
     ],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,20 +12,28 @@ from pandas.api.types import is_numeric_dtype
 
 from bioviz.core import limits
 from bioviz.core.checks import is_distance_matrix, one_of
+from bioviz.core.declared import Declared, declared
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names, names_on
 from bioviz.core.pacing import tracked
 from bioviz.core.words import Caution, count
 from bioviz.inputs import cells, layout
-from bioviz.inputs.grid import read_grid
 from bioviz.inputs.notes import listed, made_unique, quoted, repeats
 from bioviz.inputs.roles import NUMBER, roles_of, with_roles, without_annotation, without_identifiers
 from bioviz.inputs.source import Source, read_bytes
+from bioviz.inputs.table_formats import File, Role, TextTable, text_table
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
 DATES = [rf"\d\d?[-. ]+{MONTH}(-\d+)?", rf"{MONTH}-\d\d", r"\d{4}-\d\d-\d\d.*", r"\d\d?[/.]\d\d?[/.]\d{2,4}"]
 is_date = re.compile("|".join(DATES), re.IGNORECASE).fullmatch
 AS_COORDINATES = Caution("This looks like a distance matrix, but each row is used as a point's coordinates.")
+MAY_BE_NUMBERS = (Role.UNDECLARED, Role.NUMBER)
+
+
+class Column(NamedTuple):
+    heading: str | None
+    cells: tuple[str, ...]
+    role: Role = Role.UNDECLARED
 
 
 def read_table(
@@ -42,30 +50,27 @@ def read_table(
     """
     notes: list[str] = []
     decimal = decimal and one_of(decimal, "decimal", (".", ","))
-    headings, rows = layout.find_table(read_grid(read_bytes(source), notes), header, notes)
-    limits.TABLE_ROWS.check(len(rows))
-    given: Sequence[str | None] = headings or [None] * len(rows[0])
-    along = tracked(given, "Cutting the columns", cells.columns_per_report(len(rows)))
-    filled = [
-        (name, column)
-        for name, column in zip(along, zip(*rows, strict=True), strict=True)
-        if name or any(column)
-    ]
-    (heading, first), others = filled[0], filled[1:]
+    found = text_table(File(read_bytes(source), header, notes))
+    limits.TABLE_ROWS.check(len(found.rows))
+    columns = _columns(found)
     if row_names is None:
-        beside_numbers = any(
-            cells.is_number(column[0]) or cells.is_number(column[-1]) for _, column in others
-        )
-        row_names = bool(others) and layout.are_row_names(heading, first, beside_numbers)
-    index = _row_names(heading, first, notes) if row_names else pd.RangeIndex(len(rows))
-    table = with_roles(_typed(others if row_names else filled, index, decimal, notes), roles or {})
-    return without_identifiers(table)
+        row_names = _has_names(columns)
+    index = _row_names(*columns.pop(0)[:2], notes) if row_names else pd.RangeIndex(len(found.rows))
+    table = _typed(columns, index, found.decimal or decimal, notes, found.format)
+    _declarations(found, dict(zip(table.columns, columns, strict=True)), notes).attach(table)
+    return without_identifiers(with_roles(table, roles or {}))
 
 
 def transposed(table: pd.DataFrame) -> pd.DataFrame:
-    """Rows as columns. Each new column is numeric if all its cells are."""
+    """Rows as columns. Each new column is numeric if all its cells are.
+
+    The text with which a format describes the rows is left out, and that on the columns comes in.
+    """
+    notes, said = list(table.attrs.get("notes", [])), declared(table)
+    if described := [name for name in said.descriptions if name in table]:
+        notes.append(f"Descriptions of the old rows were left out: {listed(described)}.")
+        table = table.drop(columns=described)
     limits.TABLE_ROWS.check(table.shape[1])
-    notes = list(table.attrs.get("notes", []))
     if not has_row_names(table) and table.shape[1] > 1 and not is_numeric_dtype(table.iloc[:, 0]):
         table = table.set_index(table.columns[0])
     names = made_unique(names_on(table.index, "row"), "column name", notes)
@@ -73,13 +78,17 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
     if not all(map(is_numeric_dtype, turned.dtypes)):
         text = turned.astype(object).where(turned.notna(), "").to_numpy().T
         columns = [
-            (name, tuple(map(str, column)))
+            Column(name, tuple(map(str, column)))
             for name, column in zip(
                 tracked(names, "Transposing", cells.columns_per_report(len(turned))), text, strict=True
             )
         ]
         turned = _typed(columns, turned.index, ".", [])
+    about = {name: values for name, values in said.about_columns.items() if name not in turned}
+    if about:
+        turned = pd.concat([pd.DataFrame(about, dtype="str").reindex(turned.index), turned], axis=1)
     turned.attrs = {"notes": [*notes, "Rows and columns were swapped."]}
+    Declared(descriptions=list(about)).attach(turned)
     return turned
 
 
@@ -103,8 +112,10 @@ def numeric_rows(table: pd.DataFrame) -> NumericRows:
 
 def complete_rows(table: pd.DataFrame) -> NumericRows:
     notes = list(table.attrs.get("notes", []))
+    said = declared(table)
     table = _with_fractions_as_numbers(
-        table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name))
+        table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name)),
+        keep=said.categories + said.descriptions,
     )
     numeric = [
         name for name, role in zip(table.columns, roles_of(table).values(), strict=True) if role == NUMBER
@@ -133,6 +144,44 @@ def complete_rows(table: pd.DataFrame) -> NumericRows:
     return NumericRows(kept, table.drop(columns=chosen.columns)[complete], set_aside, notes, distances)
 
 
+def _columns(table: TextTable) -> list[Column]:
+    """Those with a heading or a value."""
+    width = len(table.rows[0])
+    headings: Sequence[str | None] = table.headings or [None] * width
+    along = tracked(headings, "Cutting the columns", cells.columns_per_report(len(table.rows)))
+    columns = zip(along, zip(*table.rows, strict=True), table.roles or [Role.UNDECLARED] * width, strict=True)
+    if filled := [Column(name, texts, role) for name, texts, role in columns if name or any(texts)]:
+        return filled
+    raise InputError("The table has no column of data.")
+
+
+def _has_names(columns: list[Column]) -> bool:
+    first, *others = columns
+    if first.role not in (Role.UNDECLARED, Role.DESCRIPTION):
+        return first.role is Role.NAME
+    beside_numbers = any(cells.is_number(texts[0]) or cells.is_number(texts[-1]) for _, texts, _ in others)
+    return bool(others) and layout.are_row_names(first.heading, first.cells, beside_numbers)
+
+
+def _declarations(table: TextTable, columns: dict[str, Column], notes: list[str]) -> Declared:
+    """What the format says, under the names that the columns ended up with."""
+    if label := table.label if table.label in columns else None:
+        notes.append(f"The class is {quoted(label)}.")
+    about = {
+        name: {heading: cell for heading, cell in zip(table.headings, row, strict=True) if cell}
+        for name, row in table.about_columns.items()
+        if table.headings
+    }
+    if about:
+        notes.append(f"Transpose the table to get the samples' annotation as columns: {listed(list(about))}.")
+    return Declared(
+        label,
+        [name for name, column in columns.items() if column.role is Role.CATEGORY],
+        [name for name, column in columns.items() if column.role in (Role.DESCRIPTION, Role.NAME)],
+        about,
+    )
+
+
 def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) -> pd.Index:
     if blank := names.count(""):
         notes.append(f"{count(blank, 'row')} had no name, and got one by position.")
@@ -150,28 +199,32 @@ def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) ->
 
 
 def _typed(
-    columns: Sequence[tuple[str | None, tuple[str, ...]]],
-    index: pd.Index,
-    decimal: str | None,
-    notes: list[str],
+    columns: Sequence[Column], index: pd.Index, decimal: str | None, notes: list[str], format: str = ""
 ) -> pd.DataFrame:
+    """The one place where cells become numbers or stay text."""
     if not columns:
         raise InputError("The table has row names but no other column.")
     limits.TABLE_CELLS.check(len(index) * len(columns))
-    headings = [name or f"column {place}" for place, (name, _) in enumerate(columns, 1)]
+    headings = [column.heading or f"column {place}" for place, column in enumerate(columns, 1)]
     names = made_unique(headings, "column name", notes)
-    texts = [column for _, column in columns]
+    texts = [column.cells for column in columns if column.role in MAY_BE_NUMBERS]
+    read = iter(cells.as_numbers(texts, decimal, notes) if texts else [])
     typed: dict[str, Any] = {}
     missing, strays = 0, []
     along = tracked(names, "Building the table", cells.columns_per_report(len(index)))
-    for name, text, numbers in zip(along, texts, cells.as_numbers(texts, decimal, notes), strict=True):
-        if numbers is not None and not (all(text) and np.isnan(numbers).all()):
+    for name, (_, text, role) in zip(along, columns, strict=True):
+        numbers = next(read) if role in MAY_BE_NUMBERS else None
+        if numbers is not None and (role is Role.NUMBER or not (all(text) and np.isnan(numbers).all())):
             typed[name] = _whole_if_possible(numbers)
             missing += int(np.isnan(numbers).sum())
+        elif role is Role.NUMBER:
+            raise InputError(
+                f"This looks like {format}, but cannot be read. {_not_a_number(name, text, decimal)}"
+            )
         else:
             typed[name] = pd.array([cell or None for cell in text], dtype="str")
             missing += text.count("")
-            strays += _stray_text(name, text)
+            strays += _stray_text(name, text) if role is Role.UNDECLARED else []
     notes += strays[:3]
     if len(strays) > 3:
         notes.append(f"The same goes for {count(len(strays) - 3, 'more column')}.")
@@ -187,6 +240,13 @@ def _whole_if_possible(numbers: NDArray[np.float64]) -> NDArray[Any]:
     return numbers.astype(np.int64) if whole else numbers
 
 
+def _not_a_number(name: str, column: tuple[str, ...], decimal: str | None) -> str:
+    """Names the cell at which a column stops being numbers, with the decimal mark that gets furthest."""
+    fits = (cells.COLUMN[mark].fullmatch for mark in decimal or ".,")
+    place = max(next((at for at, cell in enumerate(column) if not fit(cell + "\n")), 0) for fit in fits)
+    return f"Column {quoted(name)} must hold numbers, and row {place + 1:,} holds {quoted(column[place])}."
+
+
 def _stray_text(name: str, column: tuple[str, ...]) -> list[str]:
     """A note on a column that would be numeric but for a few cells."""
     numbers = sum(map(bool, map(cells.is_number, column)))
@@ -196,8 +256,8 @@ def _stray_text(name: str, column: tuple[str, ...]) -> list[str]:
     return []
 
 
-def _with_fractions_as_numbers(table: pd.DataFrame) -> pd.DataFrame:
-    names = table.select_dtypes(exclude=["number", "bool"]).columns
+def _with_fractions_as_numbers(table: pd.DataFrame, keep: list[str]) -> pd.DataFrame:
+    names = table.select_dtypes(exclude=["number", "bool"]).columns.drop(keep, errors="ignore")
     for name in tracked(names, "Looking for fractions", cells.columns_per_report(len(table))):
         text = table[name].astype("str").fillna("").tolist()
         if not any(map(cells.is_text, text)):

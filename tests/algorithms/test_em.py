@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import minimize
+from scipy.sparse import csr_array, issparse
 from scipy.special import softmax
 
 import bioviz as bv
+from bioviz.algorithms import em
 
 READS = [[1, 1], [1, 0], [0, 1]]
 
@@ -102,3 +104,26 @@ def test_extreme_input_gives_shares_or_a_message(seed):
         assert np.isfinite(result.log_likelihood) and result.molecule_share.sum() == pytest.approx(1)
         solved += 1
     assert solved
+
+
+@pytest.mark.parametrize(
+    "store", [np.array, csr_array, lambda y: pd.DataFrame.sparse.from_spmatrix(csr_array(y))]
+)
+def test_a_sparse_problem_equals_the_dense_steps(store):
+    rng = np.random.default_rng(0)
+    compatible = np.maximum(rng.random((400, 90)) < 0.03, np.eye(90)[rng.integers(0, 90, 400)]).astype(int)
+    lengths, counts = rng.integers(50, 500, 90), rng.integers(1, 30, 400)
+    result = bv.estimate_abundance(store(compatible), lengths, counts=counts, iterations=20)
+    share = np.full(90, 1 / 90)
+    for _ in range(20):
+        share = em.m_step(em.e_step(compatible, lengths, share), counts)
+    assert issparse(result.problem.compatible)
+    assert result.read_share == pytest.approx(share, rel=1e-12)
+    assert result.log_likelihood == pytest.approx(em.log_likelihood(compatible, lengths, counts, share))
+
+
+def test_a_repeated_isoform_is_refused():
+    with pytest.raises(bv.InputError, match="A stands more than once in the lengths"):
+        bv.estimate_abundance(pd.DataFrame(READS, columns=["A", "B"]), pd.Series([10, 20, 30], [*"ABA"]))
+    with pytest.raises(bv.InputError, match="A stands more than once in the compatibility"):
+        bv.estimate_abundance(pd.DataFrame(READS, columns=["A", "A"]), {"A": 10})

@@ -121,7 +121,7 @@ def test_a_workbook_that_unpacks_past_a_limit_is_refused(name, content, unit):
 def test_table_limits():
     assert len(bv.read_table(b"x\n" + b"1\n" * limits.TABLE_ROWS.most)) == limits.TABLE_ROWS.most
     for data, unit in [
-        (b"1\n" * 60_001, "rows"),
+        (b"1\n" * 100_001, "rows"),
         (b"1," * 200_000, "columns"),
         (b"\n" * 13_000_000, "lines"),
     ]:

@@ -1,11 +1,17 @@
+import numpy as np
 import pytest
+from bioviz.pages import em
 
+import bioviz as bv
+from bioviz.core import limits
+from bioviz.core.errors import InputError
 from bioviz.ui import code_tab
 from bioviz.ui.catalog import load
 from bioviz.ui.kit import Upload
 from bioviz.ui.lesson import holds
 from bioviz.ui.view import View
 from bioviz.views.kit.chart import altair_chart
+from bioviz.views.pseudoalignment import em_tables
 
 
 def view(**changes):
@@ -79,3 +85,69 @@ def test_equal_lengths_are_offered_where_they_change_something(example):
     exec(code_tab.snippet(equal), notebook)
     assert notebook["result"].read_share == pytest.approx(notebook["result"].molecule_share)
     assert notebook["chart"].datasets == altair_chart(equal.figure, equal.frame).datasets
+
+
+@pytest.mark.parametrize(
+    "entered",
+    [
+        {"lengths": "Isoform Length Start\nB 20 1\nA 10 1"},
+        {"lengths": "target_id eff_length\nA 10\nB 20"},
+        {"lengths": "A 10\nB 20"},
+        {"lengths": "10\n20"},
+        {"compatibility": "1 1\n1 0\n0 1"},
+        {"compatibility": "r1 1 1\nr2 1 0\nr3 0 1"},
+        {"compatibility": "1 1\n1 0\n0 1", "lengths": "10\n20"},
+        {"compatibility": "Class A B Count\nAB 1 1 2\nA 1 0 2\nB 0 1 2"},
+        {"compatibility": "read\tisoforms\nr1\tA, B\nr2\tA\nr3\tB"},
+        {"compatibility": "isoforms\tcount\n{A B}\t2\n{A}\t2\n{B}\t2"},
+    ],
+)
+def test_every_way_of_writing_the_three_reads(entered):
+    notebook = {}
+    exec(code_tab.snippet(view(example="own", **entered)), notebook)
+    assert notebook["result"].read_share[0] == pytest.approx(3**-0.5)
+
+
+@pytest.mark.parametrize(
+    ("entered", "cause"),
+    [
+        ({"lengths": "isoform length\nA 10\nB 20\nA 30"}, "“A” has more than one row"),
+        ({"lengths": "isoform length strat\nA 10 1\nB 20 1"}, "“strat”"),
+        ({"compatibility": "1 1 1\n1 0 1"}, "3 columns for 2 isoforms"),
+        ({"compatibility": "read\tisoforms\nr1\tA,C"}, "r1 names “C”"),
+    ],
+)
+def test_tables_that_do_not_fit_are_named(entered, cause):
+    with pytest.raises(InputError, match=cause):
+        em.entered(load("em").settings(example="own", **entered))
+
+
+def test_three_thousand_transcripts_reach_every_tab():
+    rng = np.random.default_rng(0)
+    exons = ["".join(letters) for letters in rng.choice([*"ACGT"], (4000, 40))]
+    transcripts = {
+        f"gene{gene},{skipped}": "".join(exons[4 * gene + at] for at in range(4) if at != skipped)
+        for gene in range(1000)
+        for skipped in range(3)
+    }
+    reads = [text[at : at + 30] for text in transcripts.values() for at in range(0, 90, 7)]
+    mapped = bv.pseudoalign(transcripts, reads, 21)
+    compatibility, counts = mapped.compatibility(), list(mapped.class_counts.values())
+    assert compatibility.size > limits.TABLE_CELLS.most > 20 * compatibility.memory_usage().sum()
+    lengths = mapped.effective_lengths(30, 0)["effective_length"]
+    direct = bv.estimate_abundance(compatibility, lengths, counts=counts)
+
+    sent = em_tables(mapped, 30, 0)
+    assert em.run(load("em").settings(example="own", **sent)).read_share == pytest.approx(direct.read_share)
+    assert view(example="own", tab="convergence", **sent).sheet("Estimates").table(0).shape[0] == 3000
+    steps = view(example="own", tab="steps", **sent)
+    z = steps.sheet("E step").table(0)
+    assert z.groupby(level=0)["z"].sum().tolist() == pytest.approx([1] * len(counts))
+    assert 0 < steps.figure.explain(steps.figure.focus, 0).value < 1
+    assert steps.figure.explain("m:0:5", 0).value == pytest.approx(direct.read_share[5] * len(reads))
+
+
+def test_a_class_too_long_to_send_asks_for_a_larger_k():
+    mapped = bv.pseudoalign({f"{'x' * 4000}{n}": "ACGTA" for n in range(40)}, ["ACGT"], 3)
+    with pytest.raises(InputError, match="larger k"):
+        em_tables(mapped, 4, 0)

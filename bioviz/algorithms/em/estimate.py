@@ -33,7 +33,7 @@ class Iteration:
     lengths: Array
     counts: Array
     before: Array  # read shares
-    z: Array
+    z: Any  # reads × isoforms, sparse where the problem is
     after: Array
 
 
@@ -74,9 +74,9 @@ class Abundance:
     def twins(self) -> list[list[int]]:
         """Groups of isoforms with the same reads and length. Only a group's sum is identifiable."""
         groups: dict[tuple[bytes, float], list[int]] = {}
-        for isoform, column in enumerate(self.problem.compatible.T.astype(bool)):
-            if column.any():
-                groups.setdefault((column.tobytes(), self.problem.lengths[isoform]), []).append(isoform)
+        for isoform, length in enumerate(self.problem.lengths):
+            if len(reads := self.problem.reads_of(isoform)):
+                groups.setdefault((reads.tobytes(), length), []).append(isoform)
         return [group for group in groups.values() if len(group) > 1]
 
     def iteration(self, number: int) -> Iteration:
@@ -91,7 +91,7 @@ class Abundance:
     @cached_property
     def _exact(self) -> list[Iteration]:
         p = self.problem
-        if p.compatible.size > _EXACT_CELLS:
+        if p.cells > _EXACT_CELLS:
             return []
         compatible, lengths, counts, start = given = [
             *map(as_fractions, (p.compatible, p.lengths, p.counts, p.start))
@@ -117,7 +117,10 @@ def estimate_abundance(
     start_is: str = "read_share",
     iterations: int = 100,
 ) -> Abundance:
-    """`compatibility` is reads × isoforms of 0 and 1; with `counts`, each row stands for that many reads."""
+    """`compatibility` is reads × isoforms of 0 and 1, dense or sparse.
+
+    With `counts`, each row stands for that many reads.
+    """
     checks.one_of(start_is, "start_is", ("read_share", "molecule_share"))
     checks.whole(iterations, "iterations", 0, 100_000)
     p = checked_problem(compatibility, lengths, counts, start)

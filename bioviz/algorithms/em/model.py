@@ -1,4 +1,4 @@
-"""The model and its two steps. They run on floats and on Fractions alike."""
+"""The model and its two steps. They run alike on floats, on Fractions and on sparse arrays."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ Array = NDArray[Any]
 def e_step(compatible: Array, lengths: Array, share: Array) -> Array:
     """z[r, i], the chance that read r came from isoform i, is in proportion to share / length."""
     weights = compatible * (share / lengths)
-    return weights / weights.sum(axis=1, keepdims=True)
+    return weights / weights.sum(axis=1)[:, None]
 
 
 def m_step(z: Array, counts: Array) -> Array:

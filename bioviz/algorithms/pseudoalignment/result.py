@@ -3,11 +3,13 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from propcache import cached_property
+from scipy.sparse import csr_array
 
 from bioviz.algorithms.pseudoalignment import lengths
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
@@ -21,6 +23,8 @@ from bioviz.core.errors import InputError
 from bioviz.core.strings import Strings, packed
 
 Reads = Iterable[str] | Mapping[str, str]
+
+_DENSE_CELLS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,13 +165,18 @@ class Pseudoalignment:
         return fragments
 
     def compatibility(self) -> pd.DataFrame:
-        """Classes × transcripts, in the order of `class_counts`: 1 where the class has the transcript."""
-        shape = len(self.class_counts), len(self.index.transcripts)
-        limits.TABLE_CELLS.check(shape[0] * shape[1], "transcripts")
-        table = np.zeros(shape, np.int8)
-        for row, members in zip(table, self.class_counts, strict=True):
-            row[self.index.places(members)] = 1
-        return pd.DataFrame(table, columns=list(self.index.transcripts))
+        """Classes × transcripts, in the order of `class_counts`: 1 where the class has the transcript.
+
+        Past a million cells, the columns are sparse.
+        """
+        names = list(self.index.transcripts)
+        places = [self.index.places(members) for members in self.class_counts]
+        starts = np.cumsum([0, *map(len, places)])
+        ones = np.ones(starts[-1], np.int8), np.fromiter(chain.from_iterable(places), int), starts
+        table = csr_array(ones, shape=(len(places), len(names)))
+        if len(places) * len(names) <= _DENSE_CELLS:
+            return pd.DataFrame(table.toarray(), columns=names)
+        return pd.DataFrame.sparse.from_spmatrix(table, columns=names)  # type: ignore[attr-defined]
 
 
 def pseudoalign(

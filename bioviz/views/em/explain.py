@@ -17,6 +17,13 @@ THETA, LENGTH = range(2)
 EXPECTED, READS, MOLECULES = range(3)
 
 
+def _column(step: Iteration, isoform: int) -> Any:
+    """Every read's z for one isoform."""
+    return (
+        step.z[:, isoform] if isinstance(step.z, np.ndarray) else step.z.tocsc()[:, [isoform]].toarray()[:, 0]
+    )
+
+
 @dataclass(frozen=True)
 class Explainer:
     """θ is whichever share the run's start was given as."""
@@ -59,30 +66,30 @@ class Explainer:
         p, theta = self.result.problem, self.theta(step)
         name, sources = (
             f"z({p.reads[read]}, {p.isoforms[isoform]})",
-            np.flatnonzero(p.compatible[read]).tolist(),
+            p.isoforms_of(read).tolist(),
         )
         if isoform not in sources:
             return Explanation(name, "", "", 0, note="This read is not compatible with this isoform.")
         inputs = [key("given", THETA, source) for source in sources]
+        z = _column(step, isoform)[read]
         if not self.counts_reads:
             worked = f"{self._n(theta[isoform])} ÷ ({terms([self._n(theta[j]) for j in sources])})"
             note = "A longer molecule gives more reads, but each from more places, so length drops out."
-            return Explanation(
-                name, "θᵢ ÷ Σⱼ θⱼ, over the read's isoforms", worked, step.z[read, isoform], inputs, note
-            )
+            return Explanation(name, "θᵢ ÷ Σⱼ θⱼ, over the read's isoforms", worked, z, inputs, note)
         weight = {j: self._over(theta[j], step.lengths[j]) for j in sources}
         return Explanation(
             name,
             "(θᵢ ÷ lᵢ) ÷ Σⱼ (θⱼ ÷ lⱼ), over the read's isoforms",
             f"({weight[isoform]}) ÷ ({terms(list(weight.values()), most=4)})",
-            step.z[read, isoform],
+            z,
             inputs + [key("given", LENGTH, source) for source in sources],
             self._cancelling(step, sources, isoform),
         )
 
     def _cancelling(self, step: Iteration, sources: Any, isoform: int) -> str:
         """The same with the lengths as multiples of the shortest."""
-        ratio = {j: step.lengths[j] / min(step.lengths[sources]) for j in sources}
+        shortest = min(step.lengths[sources])
+        ratio = {j: step.lengths[j] / shortest for j in sources}
         if not 1 < len(ratio) < 4 or not all(
             isinstance(r, Fraction) and r.denominator == 1 for r in ratio.values()
         ):
@@ -119,14 +126,12 @@ class Explainer:
             history = result.read_share_history if row == READS else result.molecule_share_history
             return Explanation(f"Share of {name}", "", "", history[0, isoform], note="This is the start.")
         step = result.iteration(t)
-        expected = step.counts @ step.z[:, isoform]
+        z = _column(step, isoform)
+        expected = step.counts @ z
         if row == EXPECTED:
-            reads = np.flatnonzero(p.compatible[:, isoform])
+            reads = p.reads_of(isoform).tolist()
             weighted = (p.counts != 1).any()
-            parts = [
-                (f"{self._n(step.counts[r])} × " if weighted else "") + self._n(step.z[r, isoform])
-                for r in reads
-            ]
+            parts = [(f"{self._n(step.counts[r])} × " if weighted else "") + self._n(z[r]) for r in reads]
             inputs = [key("z", read, isoform) for read in reads[:200]]
             formula = "Σ count × z, down the column" if weighted else "Σ z, down the column"
             return Explanation(f"n({name})", formula, terms(parts), expected, inputs)

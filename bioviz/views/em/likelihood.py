@@ -38,7 +38,7 @@ def likelihood(result: Abundance, *, decimals: int = 4) -> Figure:
 def _surface(result: Abundance, theta: Any) -> Any:
     p = result.problem
     # Reads of one class count alike, and three isoforms have at most seven classes.
-    classes, member = np.unique(p.compatible, axis=0, return_inverse=True)
+    classes, member = np.unique(p.by_read.toarray(), axis=0, return_inverse=True)
     shares = theta if result.start_is == "read_share" else read_share(theta, p.lengths)
     return log_likelihood(classes, p.lengths, np.bincount(member, p.counts), shares)
 

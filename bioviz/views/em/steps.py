@@ -26,6 +26,7 @@ from bioviz.views.kit import (
 
 _MOST_ROWS, _MOST_COLUMNS = 8, 4  # past these the tables become a heat map
 _ANIMATED_CELLS = 20_000
+_BLOCKS = 70, 125  # down and across a sparse map, so that a lone cell is still large enough to see
 
 
 def steps(result: Abundance, *, decimals: int = 4) -> Figure:
@@ -34,7 +35,7 @@ def steps(result: Abundance, *, decimals: int = 4) -> Figure:
         raise InputError("There are no steps to show. Run at least one iteration.", field="iterations")
     is_small = len(p.reads) <= _MOST_ROWS and len(p.isoforms) <= _MOST_COLUMNS
     numbers = 1 + thinned(result.iterations, 100 if is_small else 24)
-    numbers = numbers if p.compatible.size <= _ANIMATED_CELLS else numbers[-1:]
+    numbers = numbers if p.cells <= _ANIMATED_CELLS else numbers[-1:]
     explain = Explainer(result, numbers.tolist(), decimals)
     iterations = [result.iteration(t) for t in numbers]
     tables = _tables(explain, iterations) if is_small else [_map(result, iterations)]
@@ -48,14 +49,19 @@ def steps(result: Abundance, *, decimals: int = 4) -> Figure:
     ]
 
     def z_table(frame: int) -> pd.DataFrame:
-        return pd.DataFrame(iterations[frame].z.astype(float), list(p.reads), list(p.isoforms))
+        z = iterations[frame].z
+        if isinstance(z, np.ndarray):
+            return pd.DataFrame(z.astype(float), list(p.reads), list(p.isoforms))
+        pairs = z.tocoo()
+        reads = pd.Index(p.reads, name="class")[pairs.row]
+        return pd.DataFrame({"isoform": pd.Index(p.isoforms)[pairs.col], "z": pairs.data}, reads)
 
     return Figure(
         [*tables, curves] if result.iterations > 1 else tables,
         columns=3,
         steps=Steps(captions, numbers),
         explain=explain,
-        focus=key("z", ambiguous, p.compatible[ambiguous].argmax()),
+        focus=key("z", ambiguous, p.isoforms_of(ambiguous)[0]),
         summary=explain.summary(),
         notes=explain.notes(),
         sheets=[] if is_small else [Sheet("E step", z_table)],
@@ -91,9 +97,20 @@ def _tables(explain: Explainer, iterations: list[Iteration]) -> list[Panel]:
 
 def _map(result: Abundance, iterations: list[Iteration]) -> Panel:
     p = result.problem
-    z = np.where(p.compatible, [step.z.astype(float) for step in iterations], np.nan)
+    options: Any = {"legend": "z", "span": (0, 1), "width": 380, "height": 210}
+    if not isinstance(p.compatible, np.ndarray):
+        z = np.array([_block_means(step.z) for step in iterations])
+        options["shape"] = p.compatible.shape
+    else:
+        z = np.where(p.compatible, [step.z.astype(float) for step in iterations], np.nan)
     x = categories(p.isoforms, angle=-45) if len(p.isoforms) <= 20 else Axis("Isoform")
     title = "E step: how each class of reads is split"
-    return heatmap(
-        "z", z, x, Axis("Class of reads"), title=title, legend="z", span=(0, 1), width=380, height=210
-    )
+    return heatmap("z", z, x, Axis("Class of reads"), title=title, **options)
+
+
+def _block_means(z: Any) -> Any:
+    """The mean z of the compatible pairs in each block, or NaN where it has none."""
+    pairs = z.tocoo()
+    blocks: Any = {"bins": np.minimum(z.shape, _BLOCKS), "range": [(0, size) for size in z.shape]}
+    sums, counts = (np.histogram2d(pairs.row, pairs.col, weights=w, **blocks)[0] for w in (pairs.data, None))
+    return sums / np.where(counts, counts, np.nan)

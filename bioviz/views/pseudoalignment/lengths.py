@@ -1,5 +1,6 @@
 """Effective lengths, and the tables that go on to EM."""
 
+import csv
 from functools import partial
 
 import numpy as np
@@ -27,6 +28,7 @@ from bioviz.views.kit import (
 from bioviz.views.pseudoalignment.sets import Sets
 
 _MOST_BARS = 16
+_MOST_COLUMNS = 30  # with more transcripts, each class lists its own
 
 
 def lengths(
@@ -120,14 +122,24 @@ def em_tables(
     """The classes with their counts, and the effective lengths, as the EM lesson reads them."""
     if not result.mapped:
         raise InputError("No read is mapped, so there is nothing to send.")
-    sets, table = Sets(result), result.compatibility()
-    # EM reads these two words as headings of its own.
-    renamed = {word: f"{word} (transcript)" for word in ("class", "count")}
+    sets = Sets(result)
+    if len(sets.names) <= _MOST_COLUMNS:
+        # EM reads these two words as headings of its own.
+        renamed = {word: f"{word} (transcript)" for word in ("class", "count")}
+        table = result.compatibility().rename(columns=renamed)
+    else:
+        renamed = {name: "_".join(name.split()) for name in sets.names}  # spaces part the names in a list
+        lists = (" ".join(renamed[name] for name in sets.named(members)) for members in result.class_counts)
+        table = pd.DataFrame({"isoforms": [f"{{{names}}}" for names in lists]})
+        if table["isoforms"].str.len().max() > csv.field_size_limit():
+            raise InputError(
+                "One class has more transcripts than a table's cell can name. Choose a larger k."
+            )
     labels = [sets.label(members) for members in result.class_counts]
     table.index = pd.Index(
         [f"class {row}" if "…" in c else c for row, c in enumerate(labels, 1)], name="class"
     )
-    table = table.rename(columns=renamed).assign(count=list(result.class_counts.values()))
+    table = table.assign(count=list(result.class_counts.values()))
     fragments = result.fragments(fragment_length, fragment_sd)
     effective = result.length_table(fragments)["effective_length"].rename(index=renamed)
     warning = "# Warning: these take the read length for the unknown fragment length.\n"
