@@ -10,11 +10,10 @@ from pandas.api.types import is_numeric_dtype
 from bioviz.core.checks import one_of
 from bioviz.core.errors import Doubt, InputError
 from bioviz.core.names import has_names
+from bioviz.core.roles import IGNORED, LABEL, NAME, NUMBER, ROLES
 from bioviz.core.words import Caution
 from bioviz.inputs import cells
 from bioviz.inputs.notes import listed, quoted
-
-NAME, LABEL, NUMBER, CATEGORY, IGNORED = ROLES = "name", "label", "number", "category", "ignored"
 
 _IDS = {"id", "ids", "geneid", "entrez", "entrezid", "pmid", "taxid", "accession", "barcode"}
 _COUNTERS = {"#", "index", "idx", "no", "nr", "num", "number", "row", "obs", "unnamed"}

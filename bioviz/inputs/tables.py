@@ -1,5 +1,6 @@
 """Tables from CSV, TSV, space-separated text or xlsx, and the forms in which lessons use them."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pandas.api.types import is_numeric_dtype
 
 from bioviz.core import limits
 from bioviz.core.checks import is_distance_matrix, one_of
-from bioviz.core.declared import Declared, declared
+from bioviz.core.roles import CATEGORY, LABEL, NAME, given_roles
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names, names_on
 from bioviz.core.pacing import tracked
@@ -27,6 +28,7 @@ MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|okt|dez)"
 DATES = [rf"\d\d?[-. ]+{MONTH}(-\d+)?", rf"{MONTH}-\d\d", r"\d{4}-\d\d-\d\d.*", r"\d\d?[/.]\d\d?[/.]\d{2,4}"]
 is_date = re.compile("|".join(DATES), re.IGNORECASE).fullmatch
 AS_COORDINATES = Caution("This looks like a distance matrix, but each row is used as a point's coordinates.")
+_AS_ROLE = {Role.NAME: NAME, Role.DESCRIPTION: NAME, Role.CATEGORY: CATEGORY}
 MAY_BE_NUMBERS = (Role.UNDECLARED, Role.NUMBER)
 
 
@@ -57,7 +59,7 @@ def read_table(
         row_names = _has_names(columns)
     index = _row_names(*columns.pop(0)[:2], notes) if row_names else pd.RangeIndex(len(found.rows))
     table = _typed(columns, index, found.decimal or decimal, notes, found.format)
-    _declarations(found, dict(zip(table.columns, columns, strict=True)), notes).attach(table)
+    table.attrs |= _declarations(found, dict(zip(table.columns, columns, strict=True)), notes)
     return without_identifiers(with_roles(table, roles or {}))
 
 
@@ -66,8 +68,8 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
 
     The text with which a format describes the rows is left out, and that on the columns comes in.
     """
-    notes, said = list(table.attrs.get("notes", [])), declared(table)
-    if described := [name for name in said.descriptions if name in table]:
+    notes, samples = list(table.attrs.get("notes", [])), json.loads(table.attrs.get("samples", "{}"))
+    if described := [name for name, role in given_roles(table).items() if role == NAME]:
         notes.append(f"Descriptions of the old rows were left out: {listed(described)}.")
         table = table.drop(columns=described)
     limits.TABLE_ROWS.check(table.shape[1])
@@ -84,11 +86,11 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
             )
         ]
         turned = _typed(columns, turned.index, ".", [])
-    about = {name: values for name, values in said.about_columns.items() if name not in turned}
+    about = {name: values for name, values in samples.items() if name not in turned}
     if about:
         turned = pd.concat([pd.DataFrame(about, dtype="str").reindex(turned.index), turned], axis=1)
     turned.attrs = {"notes": [*notes, "Rows and columns were swapped."]}
-    Declared(descriptions=list(about)).attach(turned)
+    turned.attrs |= {"roles": dict.fromkeys(about, NAME)} if about else {}
     return turned
 
 
@@ -112,10 +114,9 @@ def numeric_rows(table: pd.DataFrame) -> NumericRows:
 
 def complete_rows(table: pd.DataFrame) -> NumericRows:
     notes = list(table.attrs.get("notes", []))
-    said = declared(table)
     table = _with_fractions_as_numbers(
         table.set_axis(pd.Index(names_on(table.index, "row"), name=table.index.name)),
-        keep=said.categories + said.descriptions,
+        keep=list(given_roles(table)),
     )
     numeric = [
         name for name, role in zip(table.columns, roles_of(table).values(), strict=True) if role == NUMBER
@@ -163,7 +164,7 @@ def _has_names(columns: list[Column]) -> bool:
     return bool(others) and layout.are_row_names(first.heading, first.cells, beside_numbers)
 
 
-def _declarations(table: TextTable, columns: dict[str, Column], notes: list[str]) -> Declared:
+def _declarations(table: TextTable, columns: dict[str, Column], notes: list[str]) -> dict[str, Any]:
     """What the format says, under the names that the columns ended up with."""
     if label := table.label if table.label in columns else None:
         notes.append(f"The class is {quoted(label)}.")
@@ -174,12 +175,10 @@ def _declarations(table: TextTable, columns: dict[str, Column], notes: list[str]
     }
     if about:
         notes.append(f"Transpose the table to get the samples' annotation as columns: {listed(list(about))}.")
-    return Declared(
-        label,
-        [name for name, column in columns.items() if column.role is Role.CATEGORY],
-        [name for name, column in columns.items() if column.role in (Role.DESCRIPTION, Role.NAME)],
-        about,
-    )
+    roles = {name: _AS_ROLE[column.role] for name, column in columns.items() if column.role in _AS_ROLE}
+    roles |= {label: LABEL} if label else {}
+    # As one string, since pandas copies `.attrs` deeply in every operation.
+    return ({"roles": roles} if roles else {}) | ({"samples": json.dumps(about)} if about else {})
 
 
 def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) -> pd.Index:

@@ -5,14 +5,12 @@ import pandas as pd
 from bioviz.algorithms.classification.arguments import numeric_columns
 from bioviz.algorithms.kmeans import kmeans
 from bioviz.algorithms.scaling import constant_rows, zscore_rows
-from bioviz.core.declared import declared
 from bioviz.core.errors import InputError
 
 
 def with_clusters(table: pd.DataFrame, k: int, *, seed: int = 0) -> pd.DataFrame:
     """The numeric columns with each row z-scored, and a last column, `cluster`, counted from 1."""
-    labels = ["cluster", declared(table).label]
-    numbers = table[numeric_columns(table)].drop(columns=labels, errors="ignore").dropna()
+    numbers = table[numeric_columns(table)].drop(columns="cluster", errors="ignore").dropna()
     if numbers.shape[1] < 2 or numbers.empty or (flat := constant_rows(numbers)).all():
         raise InputError("Clustering needs complete rows of two or more numbers that vary.", field="table")
     scaled = pd.DataFrame(zscore_rows(numbers[~flat]), numbers.index[~flat], numbers.columns)

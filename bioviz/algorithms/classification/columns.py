@@ -5,7 +5,6 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from bioviz.algorithms.classification.arguments import is_numeric
-from bioviz.core.declared import declared
 from bioviz.core.errors import InputError
 
 COORDINATES = {"chr", "chrom", "chromosome", "seqnames", "start", "end", "chromstart", "chromend", "strand"}
@@ -15,8 +14,6 @@ FEW = 20  # a numeric column with more values than this is a measurement, not a 
 
 
 def location_columns(table: pd.DataFrame) -> list[str]:
-    if declared(table).label:  # a format that names its class also says which columns are features
-        return []
     leading = _promoter_label_position(table) or 0
     return [
         name
@@ -31,13 +28,10 @@ def candidate_columns(table: pd.DataFrame) -> list[str]:
 
 
 def default_label(table: pd.DataFrame) -> str:
-    """The declared class, or a column named like a label, or a first column of classes, or the last column."""
-    said = declared(table)
-    if said.label and said.label in table:
-        return said.label
+    """A column that is named like a label, or else a first column of classes, or else the last column."""
     if position := _promoter_label_position(table):
         return table.columns[position]
-    names = [n for n in candidate_columns(table) if n not in said.descriptions or _class_count(table[n])]
+    names = candidate_columns(table)
     if len(names) < 2:
         raise InputError("The table needs a label column and at least one feature column.", field="table")
     if named := [name for name in names if str(name).lower() in LABEL_NAMES]:
@@ -47,13 +41,11 @@ def default_label(table: pd.DataFrame) -> str:
 
 
 def unfit_columns(table: pd.DataFrame) -> list[str]:
-    """Columns that are no features unless asked for: empty ones, descriptions, and names of rows."""
-    descriptions = declared(table).descriptions
+    """Columns that are no features unless asked for: empty ones, and text that names nearly every row."""
     names = [
         name
         for name, column in table.loc[:, ~is_numeric(table)].items()
-        if name in descriptions
-        or (column.nunique() > max(FEW, len(column) / 2) and not holds_sequences(column))
+        if column.nunique() > max(FEW, len(column) / 2) and not holds_sequences(column)
     ]
     empty = np.flatnonzero(table.isna().to_numpy().all(axis=0))
     return [*map(str, names), *table.columns[empty]]

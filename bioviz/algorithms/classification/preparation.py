@@ -138,7 +138,7 @@ def _feature_names(
     unfit = set() if wanted else set(unfit_columns(table)) - {label}
     if unfit:
         notes.append(
-            f"Columns left out for being empty or holding names or descriptions: {', '.join(sorted(map(str, unfit)))}."
+            f"Columns left out for being empty or holding names: {', '.join(sorted(map(str, unfit)))}."
         )
     names = [name for name in dict.fromkeys(wanted or allowed) if name != label and name not in unfit]
     if not names:
