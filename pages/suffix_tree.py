@@ -4,7 +4,7 @@ import numpy as np
 
 import bioviz as bv
 from bioviz.algorithms.suffix_tree import FATES, Assembly, SuffixTree, assembly, seeds, ukkonen, walks
-from bioviz.core.alphabets import as_dna
+from bioviz.core import alphabets
 from bioviz.core.limits import READS, SIMULATED_BASES
 from bioviz.inputs.examples import DNA, PROTEINS
 from bioviz.inputs.simulated.suffix_tree import Sequencing, simulate_reads
@@ -55,12 +55,12 @@ def like_the_text(s: Settings, typed: str) -> str:
     """Sequence files are read in upper case, and RNA as DNA."""
     if not has_genome(s):
         return typed
-    return as_dna(typed) if is_bases(s) else typed.upper()
+    return alphabets.as_dna(typed) if is_bases(s) else typed.upper()
 
 
 @stage
 def is_bases(s: Settings) -> bool:
-    return not text_of(s).upper().strip("ACGTUNRYKMSWBDHV")
+    return alphabets.is_dna(text_of(s))
 
 
 @stage

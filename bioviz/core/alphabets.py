@@ -1,10 +1,35 @@
 """Sequences as arrays of small integers."""
 
+import string
+
 import numpy as np
 from numpy.typing import NDArray
 
 DNA = "ACGT"
+IUPAC_BASES = "ACGTUNRYKMSWBDHV"
+SAMPLED_LETTERS = 20_000
 _COMPLEMENT = str.maketrans("ACGTURYKMBVDH", "TGCAAYRMKVBHD")
+
+
+def is_dna(text: str) -> bool:
+    """DNA or RNA: nine letters in ten are A, C, G, T, U or N, or three in four and the rest ambiguity codes.
+
+    Every ambiguity code is also an amino acid, so a protein is told by having many of them.
+    Gaps and X, which are found in both, do not count.
+    """
+    sample = _sample(text).upper().translate(dict.fromkeys(map(ord, "-.~*?X" + string.whitespace)))
+    share = sum(map(sample.count, "ACGTUN")) / max(len(sample), 1)
+    return share >= 0.9 or (share >= 0.75 and not sample.strip(IUPAC_BASES))
+
+
+def are_states(text: str) -> bool:
+    """Numbered states, such as 0 and 1 for a trait, and not residues: digits outnumber letters."""
+    sample = _sample(text)
+    return sum(map(str.isdigit, sample)) > sum(map(str.isalpha, sample))
+
+
+def _sample(text: str) -> str:
+    return text[:: len(text) // SAMPLED_LETTERS + 1]
 
 
 def reverse_complement(sequence: str) -> str:

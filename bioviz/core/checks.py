@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.integer]
 
 LARGEST = 1e100  # squares and sums of such numbers stay finite
+SINGLE_ROUNDING = 1e-5  # relative: what a few steps in float32 leave of an exact 0
 
 
 def matrix(values: Any, name: str) -> Floats:

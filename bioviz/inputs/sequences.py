@@ -1,4 +1,4 @@
-"""Named sequences from FASTA, FASTQ, GenBank, Clustal, PHYLIP, NEXUS or bare text."""
+"""Named sequences from a file in any of the usual formats, or from bare text."""
 
 import re
 import string
@@ -7,22 +7,29 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bioviz.core.alphabets import code_points
+from bioviz.core import checks
+from bioviz.core.alphabets import are_states, code_points, is_dna
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import blocks, tracked
 from bioviz.core.strings import NamedStrings, Strings, lines_of, packed
 from bioviz.core.words import count
-from bioviz.inputs import sequence_formats
+from bioviz.inputs import sequence_formats, signatures
+from bioviz.inputs.dots import MEANINGS, filled_in
+from bioviz.inputs.grid import ZIP
 from bioviz.inputs.notes import listed, made_unique, quoted
 from bioviz.inputs.source import Source, as_text, read_bytes
+from bioviz.inputs.typed import LAYOUTS
 
 NAMES_PER_REPORT = 50_000
 LETTERS_PER_REPORT = 1 << 22
 AMBIGUOUS_BASES = b"NRYKMSWBDHVX?"
 GAPS = b"-.~*"
 NOT_A_LETTER = re.compile(r"[^A-Za-z?*.~\n-]")
+NOT_A_STATE = re.compile(r"[^0-9A-Za-z?*.~\n-]")
+# The formats that say what a dot means. In a read it is a base that was not called, and is left as it is.
+DOTS = {"PHYLIP": "same", "NEXUS": "same", "MEGA": "same", "FASTQ": "gap"}
 BLANKS = dict.fromkeys(map(ord, " \t\r\f\v\xa0\u2009\u200b\u202f\ufeff"))
 DIGITS = dict.fromkeys(map(ord, string.digits))
 
@@ -38,14 +45,20 @@ class Sequences(NamedStrings):
         return replace(self, notes=self.notes.copy(), descriptions=self.descriptions.copy())
 
 
-def read_sequences(source: Source) -> Sequences:
-    """Read a path, bytes or an open file. The content decides the format, and it may be gzipped."""
+def read_sequences(source: Source, *, layout: str | None = None, dots: str | None = None) -> Sequences:
+    """Read a path, bytes or an open file. The content decides the format, and it may be gzipped.
+
+    Two arguments settle what the content may leave in doubt. `layout` says whether text in no format is
+    "one" sequence, "several", or "named" ones, a line each. `dots` says whether a dot in an alignment is
+    the "same" letter as in the first row, or a "gap".
+    """
+    for value, name, options in ((layout, "layout", LAYOUTS), (dots, "dots", MEANINGS)):
+        if value is not None:
+            checks.one_of(value, name, options)
     notes: list[str] = []
-    with as_text(read_bytes(source)) as text:
-        kind = sequence_formats.recognise(text, notes)
-        titles, raw = sequence_formats.parse(text, kind, notes)
+    kind, titles, raw = _parsed(read_bytes(source), layout, notes)
     names = titles
-    if kind not in ("PHYLIP", "NEXUS") and _has_spaces(titles.text):  # there, names may hold spaces
+    if kind in ("FASTQ", *sequence_formats.DESCRIBED) and _has_spaces(titles.text):
         names = packed(
             "".join(title.split(None, 1)[:1])
             for title in tracked(titles, "Reading the names", NAMES_PER_REPORT)
@@ -53,17 +66,26 @@ def read_sequences(source: Source) -> Sequences:
     if nameless := np.count_nonzero(names.lengths == 0):
         notes.append(f"{count(int(nameless), 'record')} had no name, and got one by position.")
         names = packed(name or f"sequence_{place}" for place, name in enumerate(names, 1))
-    letters = _cleaned(raw, names, notes)
+    letters = _cleaned(raw, names, kind, dots or DOTS.get(kind), notes)
     if _may_repeat(names):
         names = packed(made_unique(list(names), "name", notes))
     descriptions = {}
-    if kind in ("FASTA", "GenBank"):
+    if kind in sequence_formats.DESCRIBED:
         rests = (
             "".join(title.split(None, 1)[1:])
             for title in tracked(titles, "Reading the titles", NAMES_PER_REPORT)
         )
         descriptions = {name: rest for name, rest in zip(names, rests, strict=True) if rest}
     return Sequences(names, letters, notes, descriptions)
+
+
+def _parsed(data: bytes, layout: str | None, notes: list[str]) -> tuple[str, Strings, Strings]:
+    signatures.refuse_foreign_bytes(data)
+    if data.startswith(ZIP):
+        raise signatures.not_read("a workbook or a zip archive", "Give the sequences in it as plain text.")
+    with as_text(data) as text:
+        kind = signatures.recognise(text, notes)
+        return kind, *sequence_formats.parse(text, kind, layout, notes)
 
 
 def _has_spaces(text: str) -> bool:
@@ -85,23 +107,26 @@ def _hashes(codes: Ints, starts: Ints) -> Ints:
     return hashes
 
 
-def _cleaned(raw: Strings, names: Strings, notes: list[str]) -> Strings:
+def _cleaned(raw: Strings, names: Strings, kind: str, dots: str | None, notes: list[str]) -> Strings:
     """All the records are treated as one text, which is far quicker for millions of reads."""
     text = raw.text
     unusual = _unusual(text)
     if unusual.translate(None, string.ascii_uppercase.encode() + GAPS):
-        text = _letters_only(text, names, notes)
+        text = _letters_only(text, names, kind, notes)
+        unusual = _unusual(text)
+    if b"." in unusual:
+        text = filled_in(text, dots, notes)
         unusual = _unusual(text)
     total = len(text) - len(raw) - sum(unusual.count(gap) for gap in GAPS)
     if total == 0:
         raise InputError("No sequence was found. Give FASTA, FASTQ, GenBank, an alignment, or bare letters.")
     ambiguous = unusual.translate(None, b"U" + GAPS)
-    if _are_nucleotides(ambiguous, total):
+    if is_dna(text):
         if uracils := unusual.count(b"U"):
             notes.append(f"This is RNA: U was read as T, in {count(uracils, 'place')}.")
             text = text.replace("U", "T")
         if ambiguous:
-            kinds = ", ".join(chr(code) for code in AMBIGUOUS_BASES if code in ambiguous)
+            kinds = ", ".join(chr(code) for code in range(128) if code in ambiguous)
             notes.append(f"Kept {count(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
     letters = raw if text is raw.text else lines_of(text)
     if empty := [names[place] for place in np.flatnonzero(letters.lengths == 0).tolist()]:
@@ -118,12 +143,16 @@ def _unusual(text: str) -> bytes:
     return b"".join(piece.encode().translate(None, b"ACGT\n") for piece in _pieces(text))
 
 
-def _letters_only(joined: str, names: Strings, notes: list[str]) -> str:
+def _letters_only(joined: str, names: Strings, kind: str, notes: list[str]) -> str:
     spaceless = "".join(piece.translate(BLANKS) for piece in _pieces(joined))
-    text = "".join(piece.translate(DIGITS) for piece in _pieces(spaceless))
+    text, foreign = spaceless, NOT_A_LETTER
+    if are_states(spaceless):
+        foreign = NOT_A_STATE
+    elif kind not in sequence_formats.MATRICES:  # there, every sign is a site
+        text = "".join(piece.translate(DIGITS) for piece in _pieces(spaceless))
     if len(text) < len(spaceless):
         notes.append(f"Left out {count(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
-    if any(map(NOT_A_LETTER.search, _pieces(text))) and (stray := NOT_A_LETTER.search(text)):
+    if any(map(foreign.search, _pieces(text))) and (stray := foreign.search(text)):
         at = stray.start()
         name, position = names[text.count("\n", 0, at)], at - text.rfind("\n", 0, at)
         raise InputError(
@@ -131,8 +160,3 @@ def _letters_only(joined: str, names: Strings, notes: list[str]) -> str:
             "A sequence holds letters, with - for a gap and * for a stop."
         )
     return "".join(map(str.upper, _pieces(text)))
-
-
-def _are_nucleotides(others: bytes, total: int) -> bool:
-    """Every ambiguity code is also an amino acid, so a protein is told by having many of them."""
-    return not others.translate(None, AMBIGUOUS_BASES) and len(others) - others.count(b"N") <= total / 4

@@ -8,7 +8,8 @@ import bioviz as bv
 from bioviz.algorithms import blast
 from bioviz.algorithms.blast import exhaustive
 from bioviz.algorithms.blast.prepare import prepared
-from bioviz.algorithms.blast.scheme import Scheme, looks_like_dna
+from bioviz.algorithms.blast.scheme import Scheme
+from bioviz.core import alphabets
 from bioviz.core.words import count
 from bioviz.ui.kit import Settings, stage
 from bioviz.ui.snippets import argument_lines
@@ -34,7 +35,9 @@ def descriptions(s: Settings) -> dict[str, str]:
 
 @stage
 def is_dna(s: Settings) -> bool:
-    return looks_like_dna("".join(database(s).values())) if s.scoring == "auto" else s.scoring.startswith("+")
+    return (
+        alphabets.is_dna("".join(database(s).values())) if s.scoring == "auto" else s.scoring.startswith("+")
+    )
 
 
 def is_protein(s: Settings) -> bool:

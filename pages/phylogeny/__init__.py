@@ -129,10 +129,11 @@ CONTROLS = [
     Multi("outgroup", "Outgroup", (), stages.taxa, placeholder="The last taxon", tabs=ROOTABLE,
           when=lambda s: s.rooting == "outgroup"),
     Choice("source", "Start from", "distances", SOURCES),
-    Choice("model", "Distance", "jc69", ph.MODELS, when=source_is("aligned")),
+    Choice("model", "Distance", "jc69", stages.models, when=source_is("aligned")),
     Data("distances", "Distance matrix", CLOCK, "distances", when=source_is("distances"),
          help="PHYLIP or a table, square or triangular. The Data tab has it as a grid."),
-    Data("aligned", "Alignment", ALIGNMENT, "sequences", when=source_is("aligned"), bundled=["primates_mtdna"]),
+    Data("aligned", "Alignment", ALIGNMENT, "sequences", when=source_is("aligned"), bundled=["primates_mtdna"],
+         help="Bases, amino acids, or states such as 0 and 1: FASTA, NEXUS, PHYLIP, MEGA and others."),
     Data("traits", "Traits", TRAITS, "table", when=source_is("traits"), help="A row a taxon; ? is unknown."),
 ]  # fmt: skip
 
@@ -149,7 +150,7 @@ LESSON = Lesson(
         Tab("trees", "Both trees", both_trees),
         Tab("tests", "Does a tree fit?", tests),
         Tab("sites", "Distances", site_distances, when=source_is("aligned")),
-        Tab("traits", "Traits", traits, when=source_is("traits")),
+        Tab("traits", "Traits", traits, when=stages.has_traits),
         Tab("parsimony", "Parsimony", parsimony, when=source_is("aligned", "traits")),
         Tab("bootstrap", "Bootstrap", bootstrap, when=source_is("aligned"), interim=supported_tree),
     ],

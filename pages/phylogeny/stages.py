@@ -4,6 +4,7 @@ import pandas as pd
 
 import bioviz as bv
 from bioviz.algorithms import phylogeny as ph
+from bioviz.core.alphabets import DNA
 from bioviz.inputs.simulated.phylogeny import with_longer_branch
 from bioviz.ui.kit import Settings, stage
 from bioviz.views.trees.history import chosen
@@ -14,6 +15,23 @@ METHODS = {"upgma": bv.upgma, "nj": bv.neighbor_joining}
 @stage
 def characters(s: Settings) -> ph.Characters:
     return ph.from_alignment(s.aligned) if s.source == "aligned" else ph.from_table(s.traits)
+
+
+def models(s: Settings) -> dict[str, str]:
+    """The corrections are for bases, so amino acids and numbered states have the p-distance alone."""
+    try:
+        are_bases = characters(s).symbols == tuple(DNA)
+    except bv.InputError:
+        are_bases = True
+    return ph.MODELS if are_bases else {"p": ph.MODELS["p"]}
+
+
+def has_traits(s: Settings) -> bool:
+    """A table of them, or an alignment of numbered states."""
+    try:
+        return s.source == "traits" or (s.source == "aligned" and characters(s).symbols[0].isdigit())
+    except bv.InputError:
+        return False
 
 
 @stage
@@ -76,6 +94,8 @@ def bootstrap(s: Settings) -> ph.Bootstrap:
 
 def notes(s: Settings) -> list[str]:
     said = [] if s.source == "distances" else list(characters(s).notes)
+    if s.source == "aligned" and len(models(s)) == 1 and s.tab != "traits":
+        said.append("These are not bases, so a distance is the share of the sites that differ.")
     if s.faster and s.tab not in ("sites", "traits", "bootstrap"):
         extra = f"{extra_length(s):.4g}"
         said.append(f"Simulated faster rate: every distance from {s.taxon} is {extra} longer than given.")

@@ -26,6 +26,10 @@ DISTANCES = [
     "3\nA 0 2\n 4\nB 2 0 6\nC 4 6 0",
     ",A,B,C\nA,0,2,4\nB,2,0,6\nC,4,6,0",
     "A\nB 2",
+    "  b c\na 2 4\nb 6",
+    "1 2\n2 5\n3 4 6",
+    "#mega\n!Format DataType=Distance;\n#A\n#B\n#C\n2\n4 6",
+    "#NEXUS\nbegin distances; dimensions ntax=2; matrix A 0 B 2 0; end;",
 ]
 WORKBOOK = workbook(["", "A", "B"], ["A", 0, 2], ["B", 2, 0])
 
@@ -58,7 +62,7 @@ def results(reader, samples, seed):
 def test_damaged_sequences(seed=0):
     for sequences in results(bv.read_sequences, [*FORMATS.values(), GENBANK, "1 acgu 4"], seed):
         assert all(sequences)
-        assert re.fullmatch(r"[A-Z?*.~-]+", "".join(sequences.values()))
+        assert re.fullmatch(r"[0-9A-Z?*.~-]+", "".join(sequences.values()))
 
 
 def test_damaged_tables(seed=0):

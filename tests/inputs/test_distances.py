@@ -88,3 +88,95 @@ def test_rounding_is_not_asymmetry():
 def test_refusals_name_the_cause(text, cause):
     with pytest.raises(bv.InputError, match=cause):
         read(text)
+
+
+FOUR = [[0, 5, 9, 8], [5, 0, 7, 6], [9, 7, 0, 4], [8, 6, 4, 0]]
+NEXUS = "#NEXUS/begin taxa; dimensions ntax=4; taxlabels a b c d; end;/begin distances;/"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#mega/!Title: toy;/!Format DataType=Distance DataFormat=LowerLeft NTaxa=4;/!Description/  No. : 4/;/"
+        "[1] #a/[2] #b/[3] #c/[4] #d_{x}/[  1 2 3 4 ]/[1]/[2] 5/[3] 9 7/[4] 8 6 4 [0.1]",
+        "#MEGA/!Format DataType=distance DataFormat=upperright;/#a/#b/#c/#d/5 9 8 7 6 4",
+        "#mega/TITLE: old/#a/#b/#c/#d/5 9 8/7 6/4",
+        NEXUS + "matrix/a 0/b 5 0/c 9 7 0/'d' 8 6 4 0;/end;",
+        NEXUS + "format triangle=upper nodiagonal labels=no;/matrix 5 9 8 7 6 4;/end;",
+        "> dist(x)/  a b c/b 5    /c 9 7  /d 8 6 4",
+        "  a b c d/a 0/b 5 0/c 9 7 0/d 8 6 4 0",
+        "  a b c d/a   5 9 8/b 5   7 6/c 9 7   4/d 8 6 4  ",
+        "  a b/b 5/c 9 7/d 8 6/  c/b/c/d 4",
+        "  a b/a 0 5/b 5 0/c 9 7/d 8 6/  c d/a 9 8/b 7 6/c 0 4/d 4 0",
+        '"a" "b" "c" "d"/"a" 0 5 9 8/"b" 5 0 7 6/"c" 9 7 0 4/"d" 8 6 4 0',
+        '"","a","b","c","d"/"a",0,5,9,8/"b",5,0,7,6/"c",9,7,0,4/"d",8,6,4,0',
+        "  b c d/a 5 9 8/b   7 6/c     4",
+        "  b c d/a 5 9 8/b - 7 6/c - - 4",
+        "  b c d/a 5 9 8/b 0 7 6/c   0 4",
+        ",B,C,d,/a,5,9,8,/b,,7,6,/c,,,4,",
+        "a,b,c,d/5,,,/9,7,,/8,6,4,",
+        "a b c d/5/9 7/8 6 4",
+        "a,b,c,d/,5,9,8/,,7,6/,,,4",
+        "taxon,b,c,d/a,5,9,8/b,,7,6/c,,,4",
+        "taxon,a,b,c/b,5,,/c,9,7,/d,8,6,4",
+        "\tb\tc\td/a\t5\t9\t8/b\t\t7\t6/c\t\t\t4",
+    ],
+)
+def test_programs_and_textbooks(text):
+    table = read(text)
+    assert (table.index.tolist(), table.to_numpy().tolist()) == (list("abcd"), FOUR)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4/0 5 9 8/5 0 7 6/9 7 0 4/8 6 4 0",
+        "4/0/5 0/9 7 0/8 6 4 0",
+        "4/5/9 7/8 6 4",
+        "5/9 7/8 6 4",
+        "5.0/9 7/8 6 4",
+        "5,,/9,7,/8,6,4",
+        ",5,9,8/5,,7,6/9,7,,4/8,6,4,",
+        ",1,2,3,4,/1,0,5,9,8,/2,5,0,7,6,/3,9,7,0,4,/4,8,6,4,0,",
+        ",1.0,2.0,3.0,4.0/1,0,5,9,8/2,5,0,7,6/3,9,7,0,4/4,8,6,4,0",
+        "5 9 8/7 6/4",
+        "5,9,8/,7,6/,,4",
+        "0/5 0/9 7 0/8 6 4 0",
+        "1 2 3 4/1 0 5 9 8/2 5 0 7 6/3 9 7 0 4/4 8 6 4 0",
+        "taxon 1 2 3 4/1 0 5 9 8/2 5 0 7 6/3 9 7 0 4/4 8 6 4 0",
+        '"1" "2" "3" "4"/"1" 0 5 9 8/"2" 5 0 7 6/"3" 9 7 0 4/"4" 8 6 4 0',
+        "1 2 3 4/0 5 9 8/5 0 7 6/9 7 0 4/8 6 4 0",
+        "1 0/2 5 0/3 9 7 0/4 8 6 4 0",
+        "1 0 5 9 8/2 0 7 6/3 0 4/4 0",
+        "4/1/2 5/3 9 7/4 8 6 4",
+        "  1 2 3/2 5/3 9 7/4 8 6 4",
+        "  2 3 4/1 5 9 8/2 7 6/3 4",
+        ",1,2,3,4/1,,5,9,8/2,,,7,6/3,,,,4/4,,,,",
+        "  [,1] [,2] [,3] [,4]/[1,] 0 5 9 8/[2,] 5 0 7 6/[3,] 9 7 0 4/[4,] 8 6 4 0",
+    ],
+)
+def test_taxa_with_numbers_or_no_names(text):
+    table = read(text)
+    assert (table.index.tolist(), table.to_numpy().tolist()) == (list("1234"), FOUR)
+
+
+def test_single_precision_on_the_diagonal():
+    assert read("A 1.2e-7 0.5/B 0.5 -1.2e-7").to_numpy().tolist() == [[0, 0.5], [0.5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 2 3 4/5 9 8/7 6/4", "of 4 taxa.* or of 5"),
+        ("1/2 5/3 9 7", "of 3 taxa.* or of 4"),
+        ("1.0/0.5 1.0/0.3 0.2 1.0", "of 3 taxa.* or of 4"),
+        ("#mega/!Format DataType=Distance;/#a/#b/#c/1/2", "needs 3 entries"),
+        ("#mega/!Format DataType=Distance;/#a/#b/#c/1/2 ?", "is missing"),
+        (">a/ACGT/>b/ACGA", "FASTA file holds sequences"),
+        ("2 4/a ACGT/b ACGA", "PHYLIP file holds sequences"),
+        ("#mega/#a ACGT/#b ACGA", "MEGA file holds sequences"),
+    ],
+)
+def test_what_is_not_plainly_a_matrix(text, cause):
+    with pytest.raises(bv.InputError, match=cause):
+        read(text)

@@ -16,6 +16,15 @@ FORMATS = {
     "PHYLIP, sequential": " 2 12\nalpha     ACGTACGT\nACGT\nbeta      ACG-ACGA\nACGN\n",
     "NEXUS": "#NEXUS\nbegin data;\ndimensions ntax=2 nchar=12;\nformat datatype=dna gap=-;\n"
     "matrix\nalpha ACGTACGTACGT\nbeta ACG-ACGAACGN\n;\nend;\n",
+    "Stockholm": "# STOCKHOLM 1.0\n#=GF ID toy\nalpha ACGTAC\nbeta  ACG.AC\n#=GC RF xxxxxx\n\n"
+    "alpha GTACGT\nbeta\tGAACGN\n#=GC RF xxxxxx\n//\n",
+    "PIR": ">DL;alpha\nthe first\nACGTACGTAC GT*\n>DL;beta\n\nACG-ACGAACGN\n*\n",
+    "MSF": "!!NA_MULTIPLE_ALIGNMENT 1.0\n\n toy.msf MSF: 12 Type: N Check: 0 ..\n\n"
+    " Name: alpha Len: 12 Check: 0 Weight: 1.00\n Name: beta Len: 12 Check: 0 Weight: 1.00\n\n//\n\n"
+    "      1          12\nalpha ACGTACGTAC GT\nbeta  ACG.ACGAAC GN\n",
+    "MEGA": "#mega\n!Title toy;\n!Format DataType=DNA\n  indel=- identical=.;\n\n!Domain=Data;\n"
+    "#alpha_{apes} ACG TAC [6]\n#beta ... -..\n\n#alpha_{apes} GTACGT\n#beta .A...N\n",
+    "named rows": "alpha ACGTACGTACGT\nbeta  ACG-ACGAACGN\n",
 }
 GENBANK = (
     "LOCUS       AB1                       12 bp    DNA     linear   UNK 01-JAN-1980\n"
@@ -90,7 +99,7 @@ def test_paths_and_open_files(tmp_path):
         (">a/; remark/AC/  >b/G T", {"a": "AC", "b": "GT"}, "1 comment line"),
         (">a/acgu/>b/UU", {"a": "ACGT", "b": "TT"}, "U was read as T, in 3 places"),
         ("  1 acgtac gt/  9 ggcc 12", {"sequence": "ACGTACGTGGCC"}, "Position numbers"),
-        ("ACGT/GGCC", {"sequence": "ACGTGGCC"}, "2 lines were joined"),
+        ("ACGTACGTAC/GGCC", {"sequence": "ACGTACGTACGGCC"}, "2 lines were joined"),
         ("@r1/ACG/+/@II/@r2//+//@r3/TT/+r3/+I", {"r1": "ACG", "r2": "", "r3": "TT"}, "1 empty record"),
     ],
 )
@@ -116,7 +125,7 @@ def test_strict_phylip_names():
         ("", "No sequence"),
         (">a/>b", "No sequence"),
         (">a/AC/>b/AC,GT", "“b” has ',' at position 3"),
-        ("gene\ts1\ts2/g1\t1\t2", "Line 1 is not part of a sequence"),
+        ("gene\ts1\ts2/g1\t1\t2", "“gene.*” is not part of a sequence"),
         ("@r1/ACG/+/II", "FASTQ"),
         ("3 4/a ACGT/b ACGT", "promises 3 sequences of 4 sites"),
         ("#NEXUS/begin trees;/end;", "no DATA"),

@@ -16,6 +16,7 @@ from bioviz.views import phylogeny as views
 from bioviz.views.kit import text_width
 from bioviz.views.kit.payload import pack
 from bioviz.views.phylogeny.drawing import Drawing
+from pages.phylogeny import stages
 from tests.lessons.worked import check_arithmetic, explanations
 
 LESSON = load("phylogeny")
@@ -167,3 +168,11 @@ def test_traits_that_are_words_or_unknown_draw_and_explain():
     ]:
         assert pack(figure)
         assert all(explanation for _, explanation in explanations(figure))
+
+
+def test_numbered_states_get_the_p_distance_and_the_traits_tab():
+    text = "#NEXUS\nbegin data; dimensions ntax=3 nchar=4; format datatype=standard;\nmatrix a 01?1 b 0011 c 1100;"
+    shown = view(source="aligned", aligned=text, tab="traits")
+    assert (shown.settings.model, shown.settings.tab) == ("p", "traits")
+    assert stages.given(shown.settings).loc["a"].tolist() == [0, 1 / 3, 2 / 3]
+    assert stages.parsimonies(shown.settings)[0].score == 4

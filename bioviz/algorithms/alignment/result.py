@@ -12,6 +12,7 @@ from bioviz.algorithms.alignment.tables import MODES, Cell, Tables, best_ends, f
 from bioviz.algorithms.scoring import Scoring, scoring_scheme
 from bioviz.core import alphabets, checks, limits, picking
 from bioviz.core.errors import InputError
+from bioviz.core.records import plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +115,7 @@ def _clean(a: str, b: str, matrix: Any) -> tuple[str, str, list[str]]:
     limits.ALIGNMENT_CELLS.check(len(a) * len(b), "a")
     for_bases = matrix is None or (isinstance(matrix, str) and matrix.upper() == "NUC.4.4")
     letters = set(a + b)
-    rna = "U" in letters and letters <= set("ACGTUN") and not any("U" in s and "T" in s for s in (a, b))
+    rna = "U" in letters and alphabets.is_dna(a + b) and not any("U" in s and "T" in s for s in (a, b))
     if for_bases and rna and ("T" in letters or matrix is not None):
         notes.append("RNA's U was read as T.")
         a, b = alphabets.as_dna(a), alphabets.as_dna(b)
@@ -122,6 +123,7 @@ def _clean(a: str, b: str, matrix: Any) -> tuple[str, str, list[str]]:
 
 
 def _letters(sequence: Any, field: str, which: str) -> str:
+    sequence = plain(sequence)
     try:
         text = sequence if isinstance(sequence, str) else "".join(sequence)
     except TypeError:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from bioviz.algorithms.alignment import GAP
-from bioviz.algorithms.blast.scheme import Scheme, choose_scheme, looks_like_dna
+from bioviz.algorithms.blast.scheme import Scheme, choose_scheme
 from bioviz.core import checks, limits
-from bioviz.core.alphabets import as_dna, code_points
+from bioviz.core.alphabets import as_dna, code_points, is_dna
 from bioviz.core.errors import InputError
+from bioviz.core.records import by_name, plain
 
 SHORT_PEPTIDE = 30  # one shorter than this may well be all A, C, G, T and N
 
@@ -22,7 +23,7 @@ def prepared(
     gap_extend: int | None = None,
 ) -> tuple[str, dict[str, str], str, Scheme, list[str]]:
     """The query, the subjects, their letters end to end, their scoring, and notes on what was done to them."""
-    query, subjects, text, notes = _clean(query, database)
+    query, subjects, text, notes = _clean(plain(query), by_name(database))
     scheme = choose_scheme(_name_of_scores(query, text, matrix, match, mismatch), gap_open, gap_extend)
     if scheme.is_dna and ("U" in query or "U" in text):
         query, subjects = as_dna(query), {name: as_dna(sequence) for name, sequence in subjects.items()}
@@ -56,11 +57,11 @@ def _name_of_scores(query: str, text: str, matrix: Any, match: Any, mismatch: An
             raise InputError("Give a matrix for protein, or match and mismatch for DNA.", field="matrix")
         return str(matrix).upper()
     if match is None and mismatch is None:
-        if not looks_like_dna(text):
-            if len(query) >= SHORT_PEPTIDE and looks_like_dna(query):
+        if not is_dna(text):
+            if len(query) >= SHORT_PEPTIDE and is_dna(query):
                 raise InputError(_unlike("DNA", "protein"), field="query")
             return "BLOSUM62"
-        if not looks_like_dna(query):
+        if not is_dna(query):
             raise InputError(_unlike("protein", "DNA"), field="query")
     match = checks.whole(2 if match is None else match, "match", 1, 100)
     return f"+{match}/{checks.whole(-3 if mismatch is None else mismatch, 'mismatch', -100, -1)}"

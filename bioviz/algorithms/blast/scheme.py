@@ -54,11 +54,6 @@ class Scheme:
         return self.scoring.pairs[:letters, :letters]
 
 
-def looks_like_dna(text: str) -> bool:
-    sample = text[:: len(text) // 2000 + 1]
-    return sum(map(sample.count, "ACGTUN")) >= 0.9 * len(sample)
-
-
 def choose_scheme(name: str, gap_open: int | None, gap_extend: int | None) -> Scheme:
     """E-values are only as good as λ and K, so like BLAST+ we take only scores for which these are known."""
     known = [(first, further) for scores, first, further in GAPPED if scores == name]

@@ -1,9 +1,11 @@
 """The models: their probabilities, checked once, and the questions that they answer."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from propcache import cached_property
 
 from bioviz.algorithms.hmm import symbols as text
@@ -16,6 +18,7 @@ from bioviz.algorithms.hmm.viterbi import Viterbi, viterbi
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats
 from bioviz.core.errors import InputError
+from bioviz.core.names import has_names
 
 MOST_ITERATIONS = 10_000
 SUM_TOLERANCE = 1e-6
@@ -25,6 +28,7 @@ SUM_TOLERANCE = 1e-6
 class HMM:
     """A hidden Markov model. Each row of `transition` and `emission` belongs to a state and sums to 1.
 
+    A DataFrame or Series is matched to the states and the alphabet by its labels.
     `normalize` divides each row by its sum. `unknown` lists letters, such as N, that stand for any symbol.
     """
 
@@ -53,7 +57,7 @@ class HMM:
         vars(self).update(
             states=states,
             alphabet=alphabet,
-            start=_distributions([start], "start", ("",), states, normalize)[0],
+            start=_distributions(_as_row(start), "start", ("",), states, normalize)[0],
             transition=_distributions(transition, "transition", states, states, normalize),
             emission=_distributions(emission, "emission", states, alphabet, normalize),
             unknown="".join(letters),
@@ -146,7 +150,32 @@ class MarkovChain(HMM):
         return self.forward(sequence).log_probability
 
 
+def _as_row(start: Any) -> Any:
+    if isinstance(start, Mapping | pd.Series):
+        return pd.DataFrame([dict(start)])
+    if isinstance(start, pd.DataFrame):
+        return (start if len(start) == 1 else start.T).reset_index(drop=True)
+    return [start]
+
+
+def _order(axis: pd.Index, wanted: Names, name: str, side: str) -> list[int]:
+    """Where each wanted name stands. Whole numbers are positions, unless they are the names, as a die's are."""
+    labels = [str(label).strip() for label in axis]
+    if sorted(labels) == sorted(wanted) and not axis.equals(pd.RangeIndex(len(axis))):
+        return [labels.index(label) for label in wanted]
+    if has_names(axis):
+        raise InputError(
+            f"The {side} of the {name} probabilities are labelled {', '.join(labels[:20])}, but must be "
+            f"{', '.join(wanted)}. Rename them, or pass .to_numpy() to take them in their order.",
+            field=name,
+        )
+    return list(range(len(axis)))
+
+
 def _distributions(values: Any, name: str, rows: Names, columns: Names, normalize: bool) -> Floats:
+    if isinstance(values, pd.DataFrame):
+        down = _order(values.index, rows, name, "rows")
+        values = values.iloc[down, _order(values.columns, columns, name, "columns")]
     table = checks.matrix(values, name).copy()
     if table.shape != (len(rows), len(columns)):
         raise InputError(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bioviz.core import alphabets, limits
 from bioviz.core.errors import InputError
+from bioviz.core.records import plain
 
 Codes = NDArray[np.uint8]
 Names = tuple[str, ...]
@@ -50,6 +51,7 @@ def spell(codes: NDArray[np.integer], known: Names) -> str:
 
 def encode(given: Any, known: Names, field: str, unknown: str = "") -> Codes:
     """Each item's index in `known`, from text, names or indices. A letter of `unknown` gets len(known)."""
+    given = plain(given)
     if isinstance(given, str) and are_letters(known):
         codes = _letters(given, known, field, unknown)
     elif isinstance(given, str):

@@ -10,10 +10,11 @@ import pandas as pd
 from bioviz.algorithms.phylogeny.result import taxon_names
 from bioviz.algorithms.phylogeny.tree import Bools
 from bioviz.core import limits
-from bioviz.core.alphabets import DNA, as_dna, encode
+from bioviz.core.alphabets import DNA, are_states, as_dna, encode, is_dna
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import blocks
+from bioviz.core.records import by_name
 
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 UNKNOWN = ("", "?", "-")
@@ -44,12 +45,7 @@ def from_table(table: Any) -> Characters:
     codes, values = pd.factorize(frame.to_numpy().ravel())  # a missing value gets the code −1
     words = [f"{value:g}" if isinstance(value, float) else str(value).strip() for value in values]
     symbols = sorted(set(words) - set(UNKNOWN))
-    if len(symbols) > MOST_STATES:
-        raise InputError(
-            f"The traits have {len(symbols):,} different states, and {MOST_STATES} is the most. "
-            "Sort measurements into a few classes.",
-            field="traits",
-        )
+    _check_states(len(symbols), "traits")
     places = np.array([symbols.index(w) if w in symbols else len(symbols) for w in [*words, ""]], np.uint8)
     numbered = isinstance(frame.columns, pd.RangeIndex)
     traits = tuple(str(c + 1 if numbered else column) for c, column in enumerate(frame.columns))
@@ -58,7 +54,8 @@ def from_table(table: Any) -> Characters:
 
 
 def from_alignment(aligned: Mapping[str, str]) -> Characters:
-    """DNA or RNA, unless more than a tenth of the letters are amino acids that are not bases."""
+    """Rows of bases, of amino acids, or of numbered states such as 0 and 1."""
+    aligned = by_name(aligned)
     if not isinstance(aligned, Mapping) or not all(isinstance(row, str) for row in aligned.values()):
         raise InputError("An alignment maps each name to its sequence.", field="aligned")
     names, lengths = tuple(map(str, aligned)), [len(row) for row in aligned.values()]
@@ -70,14 +67,17 @@ def from_alignment(aligned: Mapping[str, str]) -> Characters:
                 field="aligned",
             )
     letters = "".join(aligned.values()).encode("ascii", "replace").decode().upper()
-    bases, residues = encode(as_dna(letters), DNA), encode(letters, AMINO_ACIDS)
-    is_residue = residues < len(AMINO_ACIDS)
-    only_residue = is_residue & (bases == len(DNA)) & (residues != AMINO_ACIDS.index("N"))
-    protein = only_residue.sum() > is_residue.sum() / 10 and any(letter in letters for letter in "EFILPQ")
-    symbols, states = (AMINO_ACIDS, residues) if protein else (DNA, bases)
+    if are_states(letters):
+        symbols, unknown = "".join(sorted(filter(str.isalnum, set(letters)))), "gaps and unknown states"
+    elif is_dna(letters):
+        letters, symbols, unknown = as_dna(letters), DNA, "gaps and ambiguous bases"
+    else:
+        symbols, unknown = AMINO_ACIDS, "gaps and ambiguous amino acids"
+    _check_states(len(symbols), "aligned")
     sites = tuple(map(str, range(1, lengths[0] + 1)))
-    unknown = "gaps and ambiguous " + ("amino acids" if protein else "bases")
-    return _characters(names, sites, tuple(symbols), states.reshape(len(names), -1), unknown)
+    return _characters(
+        names, sites, tuple(symbols), encode(letters, symbols).reshape(len(names), -1), unknown
+    )
 
 
 def hamming_distances(traits: Characters) -> pd.DataFrame:
@@ -115,6 +115,15 @@ def _check_size(taxa: int, characters: int, field: str) -> None:
         raise InputError("A tree needs two or more taxa, with at least one site or trait.", field=field)
     limits.TAXA.check(taxa, field)
     limits.TABLE_CELLS.check(taxa * characters, field)
+
+
+def _check_states(states: int, field: str) -> None:
+    if states > MOST_STATES:
+        raise InputError(
+            f"The traits have {states:,} different states, and {MOST_STATES} is the most. "
+            "Sort measurements into a few classes.",
+            field=field,
+        )
 
 
 def _characters(

@@ -57,12 +57,14 @@ def distance_matrix(distances: Any) -> tuple[Floats, tuple[str, ...]]:
         names
     ):
         d = d if tuple(columns) == names else d[:, pd.Index(columns).get_indexer(pd.Index(names))]
-    slack = ROUNDING * abs(d.max())
-    if d.min() < 0:
-        i, j = np.argwhere(d < 0)[0]
+    largest, diagonal = abs(d.max()), np.abs(d.diagonal())
+    is_single = np.asarray(distances).dtype == np.float32
+    slack = (checks.SINGLE_ROUNDING if is_single else ROUNDING) * largest
+    if (negative := (d < -slack) & ~np.eye(len(d), dtype=bool)).any():
+        i, j = np.argwhere(negative)[0]
         _refuse(f"The distance from {names[i]} to {names[j]} is {d[i, j]:g}. It must be 0 or more.")
-    if d.diagonal().max() > slack:
-        i = d.diagonal().argmax()
+    if diagonal.max() > checks.SINGLE_ROUNDING * largest:
+        i = diagonal.argmax()
         _refuse(f"The distance from {names[i]} to itself is {d[i, i]:g}. It must be 0.")
     symmetric = np.minimum(d, d.T)
     if (uneven := d - symmetric > slack).any():
@@ -72,15 +74,17 @@ def distance_matrix(distances: Any) -> tuple[Floats, tuple[str, ...]]:
             f"but the way back is {d[j, i]:.12g}. Make them equal."
         )
     np.fill_diagonal(symmetric, 0)
-    return symmetric, names
+    return np.maximum(symmetric, 0), names
 
 
 def taxon_names(table: Any, n: int, field: str) -> tuple[str, ...]:
-    """A DataFrame's row names, or else the rows' numbers from 1."""
+    """A DataFrame's row names, a Biopython or scikit-bio matrix's own, or else the rows' numbers from 1."""
     labels: Any = range(1, n + 1)
     if isinstance(table, pd.DataFrame):
         named = [axis for axis in table.axes if not isinstance(axis, pd.RangeIndex) and len(axis) == n]
         labels = named[0] if named else labels
+    else:
+        labels = getattr(table, "names", None) or getattr(table, "ids", labels)
     names = tuple(map(str, labels))
     name, times = Counter(names).most_common(1)[0]
     if times > 1:

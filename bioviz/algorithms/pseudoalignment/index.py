@@ -12,11 +12,12 @@ from propcache import cached_property
 from bioviz.algorithms.pseudoalignment.kmers import LARGEST_K, NONE, kmers_of
 from bioviz.algorithms.pseudoalignment.table import KmerTable, look_up, number_kmers
 from bioviz.core import checks, limits
-from bioviz.core.alphabets import as_dna
+from bioviz.core.alphabets import IUPAC_BASES, as_dna
 from bioviz.core.checks import Ints
 from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import tracked
+from bioviz.core.records import by_name
 from bioviz.core.strings import Strings, packed
 
 Transcripts = frozenset[str]
@@ -108,6 +109,7 @@ def collect_sets(kmer_at: Ints, starts: Ints, kmer_count: int) -> tuple[Ints, In
 
 
 def checked_transcripts(transcripts: Any) -> dict[str, str]:
+    transcripts = by_name(transcripts)
     pairs = list(transcripts.items()) if hasattr(transcripts, "items") else []
     if not pairs or not all(isinstance(sequence, str) for _, sequence in pairs):
         raise InputError("Give at least one transcript, as name → sequence.", field="transcripts")
@@ -117,7 +119,7 @@ def checked_transcripts(transcripts: Any) -> dict[str, str]:
     for name, sequence in tracked(pairs, "Checking the transcripts", 500):
         if str(name) in clean:
             raise InputError(f"Two transcripts are named {name}. Rename one.", field="transcripts")
-        if stray := re.search("[^ACGTUNRYSWKMBDHVacgtunryswkmbdhv]", sequence):
+        if stray := re.search(f"[^{IUPAC_BASES}{IUPAC_BASES.lower()}]", sequence):
             raise InputError(
                 f"Transcript {name} has {stray[0]!r} at position {stray.start() + 1}. "
                 "Use A, C, G and T or U, and N for an unknown base.",
