@@ -14,6 +14,7 @@ from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
     REAL,
+    Caution,
     Choice,
     Code,
     Data,
@@ -24,12 +25,13 @@ from bioviz.ui.kit import (
     Settings,
     Slider,
     Tab,
+    Text,
     Toggle,
     Try,
     stage,
 )
 from bioviz.views import em as views
-from bioviz.views.kit import key, number
+from bioviz.views.kit import count, key, number
 
 THREE_READS = "read A B\nr1 1 1\nr2 1 0\nr3 0 1"
 EQUAL = "isoform length start\nA 10 0.5\nB 10 0.5"
@@ -64,11 +66,20 @@ def arguments(s: Settings) -> dict[str, Any]:
     return entered(s) | {"lengths": pd.Series(lengths.iloc[0], lengths.index) if s.equal_lengths else lengths}
 
 
+def headline(s: Settings) -> str:
+    problem = run(s).problem
+    size = f"{count(round(problem.counts.sum()), 'read')} and {count(len(problem.lengths), 'isoform')}"
+    return f"{size}. From {s.origin}" if s.origin and not s.origin_is_doubtful else size
+
+
 def notes(s: Settings) -> list[str]:
+    doubts: list[str] = (
+        [Caution(f"This may be far off. It is from {s.origin}")] if s.origin_is_doubtful else []
+    )
     if not (s.equal_lengths and lengths_differ(s)):
-        return []
+        return doubts
     length = number(entered(s)["lengths"].iloc[0])
-    return [f"Each isoform has the first one's length, {length}, in place of its own."]
+    return [*doubts, f"Each isoform has the first one's length, {length}, in place of its own."]
 
 
 @stage
@@ -139,6 +150,9 @@ LESSON = Lesson(
                   "`isoforms`. Add a column `count` for classes."),
         Data("lengths", "Isoforms", "isoform length start\nA 10 0.5\nB 20 0.5", "table", when=lambda s: not is_hox(s),
              help="Effective lengths, and the starting θ."),
+        # Pseudoalignment sets these two, to say what was mapped and how.
+        Text("origin", "Origin", "", when=lambda _: False, resets=True),
+        Toggle("origin_is_doubtful", "The origin is doubtful", False, when=lambda _: False, resets=True),
     ],
     tabs=[
         Tab("steps", "E and M steps", lambda s: views.steps(run(s), decimals=s.decimals)),
@@ -147,6 +161,7 @@ LESSON = Lesson(
             when=lambda s: not is_hox(s) and len(arguments(s)["compatibility"].columns) in (2, 3)),
         Tab("kallisto", "Against kallisto", against_kallisto, when=is_hox),
     ],
+    headline=headline,
     notes=notes,
     credits=lambda s: [credit("hox_transcripts"), credit("hox_reads_1")] if is_hox(s) else [],
     code=[

@@ -31,7 +31,7 @@ from bioviz.ui.kit import (
     stage,
 )
 from bioviz.views import pseudoalignment as views
-from bioviz.views.kit import Figure, key
+from bioviz.views.kit import Figure, count, key
 
 COMPACT = {"auto": None, "kmers": False, "runs": True}
 SEQUENCED = 20  # reads this long are taken to come from a sequencer, and so from either strand
@@ -162,7 +162,18 @@ def notes(s: Settings) -> list[str]:
 
 def send_to_em(s: Settings) -> dict[str, Any]:
     tables = views.em_tables(run(s), **fragment_options(s))
-    return tables | {f"{table}_{setting}": "yes" for table in tables for setting in ("header", "row_names")}
+    read_as = {f"{table}_{setting}": "yes" for table in tables for setting in ("header", "row_names")}
+    fragments, share = run(s).fragments(**fragment_options(s)), run(s).mapped / len(reads(s))
+    origin = "the read length, as they are unknown" if lacks_fragment_length(s) else fragments.origin
+    said = f"{headline(s)}: {run(s).mapped:,} mapped ({share:.0%}). Fragments of {fragments.mean:.4g} nt, {origin}."
+    return tables | read_as | {"origin": said, "origin_is_doubtful": lacks_fragment_length(s) or share < 0.5}
+
+
+def headline(s: Settings) -> str:
+    given = count(len(reads(s)), "pair" if mates(s) else "read")
+    strands = "both strands" if s.both_strands else "the forward strand"
+    k = "" if s.tab == "larger_k" else f", k = {s.k}"
+    return f"{given} against {count(len(s.transcripts), 'transcript')}{k}, on {strands}"
 
 
 def snippet(s: Settings) -> str:
@@ -248,7 +259,7 @@ LESSON = Lesson(
              help="FASTQ or FASTA. Without any, a read is taken from every position."),
         Data("mates", "Mates", "", "sequences", optional=True, sample=fasta(*["TATC"] * 5),
              goes_with="reads", bundled=["hox_reads_2"],
-             help="For paired reads: the second file, in the same order."),
+             help="For paired reads: the second file."),
         Choice("nodes", "Nodes", "auto", {"auto": "automatic", "kmers": "k-mers", "runs": "unbranched runs"},
                tabs=["graph", "walk"], more=True),
         Number("start", "First node", 1, 1, 20_000_000, within=lambda s: (1, part_sizes(s)[s.component - 1]),
@@ -266,11 +277,12 @@ LESSON = Lesson(
         Action("Next unmapped read", next_unmapped, tabs=["walk"], when=lambda s: run(s).unmapped),
         Action("Send the classes to EM", send_to_em, lesson="em", tabs=["graph", "classes", "lengths"],
                when=lambda s: not lacks_fragment_length(s)),
-        Action("Before EM: set the unknown fragment length", lambda _: {"tab": "lengths", "step": None},
+        Action("Send the classes to EM…", lambda _: {"tab": "lengths", "step": None},
                tabs=["graph", "classes"], when=lacks_fragment_length),
         Action("Send the classes to EM anyway, with the read length", send_to_em, lesson="em", tabs=["lengths"],
                when=lacks_fragment_length),
     ],
+    headline=headline,
     notes=notes,
     code=[
         Code("k-mers", [r"x_i = s_i\, s_{i+1} \dots s_{i+k-1}"], [kmers.slide_window]),

@@ -8,7 +8,8 @@ from bioviz.core.checks import SINGLE_ROUNDING
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import tracked
 from bioviz.core.words import count
-from bioviz.inputs import cells, distance_formats, distance_tables, signatures
+from bioviz.inputs import cells, distance_formats, distance_tables
+from bioviz.inputs.binary_files import refuse_binary
 from bioviz.inputs.grid import ZIP
 from bioviz.inputs.notes import made_unique, quoted
 from bioviz.inputs.source import Source, as_text, read_bytes
@@ -21,7 +22,7 @@ def read_distances(source: Source) -> pd.DataFrame:
     """A symmetric table with the names on both axes. `.attrs["notes"]` says what was done."""
     notes: list[str] = []
     data = read_bytes(source)
-    signatures.refuse_foreign_bytes(data)
+    refuse_binary(data)
     announced = None if data.startswith(ZIP) else distance_formats.parse(as_text(data), notes)
     names, rows = announced or distance_tables.parse(data, notes)
     if len(names) < 2:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from bioviz.core.alphabets import code_points
-from bioviz.core.errors import InputError
-from bioviz.core.words import count
+from bioviz.core.errors import Doubt
+from bioviz.core.words import Caution, count
 
 MEANINGS = ("same", "gap")
 
@@ -22,13 +22,12 @@ def filled_in(text: str, meaning: str | None, notes: list[str]) -> str:
         is_letter = ~np.isin(codes[0], code_points("-~?N\n"))
         repeated = np.count_nonzero((codes[dots.any(axis=1)] == codes[0]) & is_letter)
         if repeated > dots.sum():
-            notes.append("The dots were taken for gaps, since their rows spell out the letters of the first.")
+            notes.append(
+                Caution("The dots were taken for gaps, since their rows spell out the letters of the first.")
+            )
             return text
         if repeated:
-            raise InputError(
-                "The dots in this alignment may be gaps, or may mean “as in the first row”. Write gaps as -, "
-                'or write the letters out. In Python, pass dots="gap" or dots="same".',
-                field="dots",
-            )
+            answers = {"Gaps": {"dots": "gap"}, "As in the first row": {"dots": "same"}}
+            raise Doubt("Are the dots in this alignment gaps, or the letters of the first row?", answers)
     notes.append(f"Read {count(int(dots.sum()), 'dot')} as the letter of the first row.")
     return np.where(dots, codes[0], codes).tobytes().decode()

@@ -14,11 +14,12 @@ from typing import Any, NamedTuple, TextIO
 from bioviz.core import limits, progress
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import blocks, stoppable
+from bioviz.core.words import Caution
 from bioviz.inputs.cells import is_number
 from bioviz.inputs.notes import quoted
 from bioviz.inputs.source import PIECE, READING, as_text
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
 SEPARATORS = "\t;,| "  # in order of preference
 SAMPLE = 60  # lines from which the layout is judged
 SAMPLED_LETTERS = 100_000  # of each such line
@@ -39,8 +40,6 @@ class Grid(NamedTuple):
 
 def read_grid(data: bytes, notes: list[str], *, ragged: bool = False) -> Grid:
     """`ragged` says that rows may differ in length, as in a triangular matrix."""
-    if data.startswith(OLD_EXCEL):
-        raise InputError("This is an old or password-protected Excel file. Save it as plain xlsx or as CSV.")
     if data.startswith(ZIP):
         return Grid(_workbook_rows(data, notes), "")
     try:
@@ -121,7 +120,7 @@ def _workbook_rows(data: bytes, notes: list[str]) -> list[Row]:
         with closing(openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
             title, rows = _first_table(book.worksheets)
             if len(book.worksheets) > 1:
-                notes.append(f"Of {len(book.worksheets)} sheets, only {quoted(title)} was read.")
+                notes.append(Caution(f"Of {len(book.worksheets)} sheets, only {quoted(title)} was read."))
     except InputError:
         raise
     except Exception:  # on a damaged file, zipfile and openpyxl raise errors of every class

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from bioviz.core.checks import one_of
 from bioviz.core.errors import Doubt, InputError
 from bioviz.core.names import has_names
 from bioviz.core.roles import IGNORED, LABEL, NAME, NUMBER, ROLES
-from bioviz.core.words import Caution
+from bioviz.core.words import Caution, count
 from bioviz.inputs import cells
 from bioviz.inputs.notes import listed, quoted
 
@@ -30,6 +31,7 @@ _GROUPS = {
     "louvain",
 }
 _ANNOTATION = {"start", "end", "stop", "length", "pos", "position", "weight", "gweight", "gorder"}
+_is_summary = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?|__[a-z_]+[a-z]").fullmatch
 _LONG_COUNT = 8  # rows; 1, 2, 3, … is a likely coordinate in fewer
 _FEW_VALUES, _ENDS = (
     12,
@@ -108,6 +110,17 @@ def without_annotation(table: pd.DataFrame) -> pd.DataFrame:
             others, "{} alone holds a few whole numbers. Is it a label, or data?", "It is a label", LABEL
         )
     return _noted(table, dict.fromkeys(groups, LABEL), "Taken for a label, and so not used as data: {}.")
+
+
+def without_summaries(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows at the foot that add up the others, or count what fits none of them."""
+    foot = list(takewhile(_is_summary, table.index[:0:-1])) if has_names(table.index) else []
+    if not foot:
+        return table
+    table = table.iloc[: -len(foot)]
+    note = Caution(f"Left out {count(len(foot), 'row')} of summary: {listed(foot[::-1])}.")
+    table.attrs["notes"] = [*table.attrs.get("notes", []), note]
+    return table
 
 
 def _heads_groups(heading: str) -> bool:

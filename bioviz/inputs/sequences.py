@@ -14,8 +14,9 @@ from bioviz.core.compiled import kernel
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import blocks, tracked
 from bioviz.core.strings import NamedStrings, Strings, lines_of, packed
-from bioviz.core.words import count
+from bioviz.core.words import Caution, count
 from bioviz.inputs import sequence_formats, signatures
+from bioviz.inputs.binary_files import not_read, refuse_binary
 from bioviz.inputs.dots import MEANINGS, filled_in
 from bioviz.inputs.grid import ZIP
 from bioviz.inputs.notes import listed, made_unique, quoted
@@ -80,9 +81,9 @@ def read_sequences(source: Source, *, layout: str | None = None, dots: str | Non
 
 
 def _parsed(data: bytes, layout: str | None, notes: list[str]) -> tuple[str, Strings, Strings]:
-    signatures.refuse_foreign_bytes(data)
+    refuse_binary(data)
     if data.startswith(ZIP):
-        raise signatures.not_read("a workbook or a zip archive", "Give the sequences in it as plain text.")
+        raise not_read("a workbook or a zip archive", "Give the sequences in it as plain text.")
     with as_text(data) as text:
         kind = signatures.recognise(text, notes)
         return kind, *sequence_formats.parse(text, kind, layout, notes)
@@ -130,7 +131,7 @@ def _cleaned(raw: Strings, names: Strings, kind: str, dots: str | None, notes: l
             notes.append(f"Kept {count(len(ambiguous), 'ambiguous base')} ({kinds}) as written.")
     letters = raw if text is raw.text else lines_of(text)
     if empty := [names[place] for place in np.flatnonzero(letters.lengths == 0).tolist()]:
-        notes.append(f"Kept {count(len(empty), 'empty record')}: {listed(empty)}.")
+        notes.append(Caution(f"Kept {count(len(empty), 'empty record')}: {listed(empty)}."))
     return letters
 
 
@@ -151,7 +152,9 @@ def _letters_only(joined: str, names: Strings, kind: str, notes: list[str]) -> s
     elif kind not in sequence_formats.MATRICES:  # there, every sign is a site
         text = "".join(piece.translate(DIGITS) for piece in _pieces(spaceless))
     if len(text) < len(spaceless):
-        notes.append(f"Left out {count(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
+        notes.append(
+            Caution(f"Left out {count(len(spaceless) - len(text), 'digit')}, taken for position numbers.")
+        )
     if any(map(foreign.search, _pieces(text))) and (stray := foreign.search(text)):
         at = stray.start()
         name, position = names[text.count("\n", 0, at)], at - text.rfind("\n", 0, at)

@@ -3,7 +3,7 @@
 import re
 from typing import TextIO
 
-from bioviz.core.errors import InputError
+from bioviz.inputs.binary_files import not_read
 from bioviz.inputs.notes import quoted
 
 HEAD = 65_536  # characters in which a format must show itself
@@ -22,11 +22,9 @@ READABLE = {
     "MSF": r"!![AN]A_MULTIPLE_ALIGNMENT|PileUp\b|.*\bMSF: +\d",
     "PHYLIP": r"\A\s*[1-9]\d*[ \t]+\d+[ \tIS]*\n",
 }
-SAVE_AS_TEXT = "Copy its content into the box, or save it as plain text."
 EXPORT = "Export its sequences as FASTA."
 ONLY_PLACES = "It gives places in a genome. Cut out their sequences first, as with bedtools getfasta."
 TO_FASTQ = "Convert its reads to FASTQ first, as with samtools fastq."
-UNPACK = "Unpack it, and give the file inside. Only gzip is unpacked here."
 # name: (sign, what to do)
 FOREIGN_TEXT = {
     "a SAM file": (r"@(?:HD|SQ|RG|PG|CO)\t|\S+\t\d+\t\S+\t\d+\t\d+\t(?:\*|(?:\d+[MIDNSHP=X])+)\t", TO_FASTQ),
@@ -49,34 +47,8 @@ FOREIGN_TEXT = {
     "an XML or HTML file": (r"\A\s*<[?!a-z]", "Download the data as plain text, such as FASTA."),
     "a JSON file": (r"\A\s*\[?\s*\{\s*\"", "Download the data as plain text, such as FASTA."),
 }  # fmt: skip
-FOREIGN_BYTES = {
-    "a BAM file": (rb"BAM\x01", TO_FASTQ),
-    "a CRAM file": (rb"CRAM[\x01-\x04]", TO_FASTQ),
-    "a BCF file": (rb"BCF\x02", FOREIGN_TEXT["a VCF file"][1]),
-    "an SRA archive": (rb"NCBI\.sra", "Convert it to FASTQ first, as with fasterq-dump."),
-    "an ABI trace": (rb"ABIF\0", "Export its base calls as FASTA or FASTQ."),
-    "an SCF trace": (rb"\.scf\0", "Export its base calls as FASTA or FASTQ."),
-    "an SFF file": (rb"\.sff\0", "Export its base calls as FASTA or FASTQ."),
-    "a 2bit file": (rb"\x43\x27\x41\x1a|\x1a\x41\x27\x43", "Convert it to FASTA first, as with twoBitToFa."),
-    "a SnapGene file": (rb"\t\0\0\0\x0eSnapGene", EXPORT),
-    "an HDF5 file, such as FAST5": (rb"\x89HDF", "Export its content as plain text."),
-    "an R data file": (rb"RD[XA]\d\n|X\n\0\0\0", "Write it out from R as text, as with write.csv."),
-    "a PDF document": (rb"%PDF-", SAVE_AS_TEXT),
-    "an RTF document": (rb"\{\\rtf", SAVE_AS_TEXT),
-    "a Word document": (rb"(?s)PK\x03\x04.*word/(?:_rels/)?document", SAVE_AS_TEXT),
-    "an old Word or Excel file": (rb"\xd0\xcf\x11\xe0", SAVE_AS_TEXT),
-    "a picture": (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "Type or paste its content as text."),
-    "a compressed archive": (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", UNPACK),
-    "a tar archive": (rb"(?s).{257}ustar[\0 ]", UNPACK),
-}
 SIGNS = {name: sign for name, (sign, _) in FOREIGN_TEXT.items()} | READABLE
 SIGN = re.compile("|".join(rf"^[ \t]{{0,80}}({sign})" for sign in SIGNS.values()), re.I | re.M)
-
-
-def refuse_foreign_bytes(data: bytes) -> None:
-    for name, (sign, remedy) in FOREIGN_BYTES.items():
-        if re.match(sign, data[:HEAD]):
-            raise not_read(name, remedy)
 
 
 def recognise(text: TextIO, notes: list[str]) -> str:
@@ -92,7 +64,3 @@ def recognise(text: TextIO, notes: list[str]) -> str:
     if above := text.read(sign.start(sign.lastindex)).strip():
         notes.append(f"The text above the first record was left out: {quoted(above)}.")
     return name
-
-
-def not_read(name: str, remedy: str) -> InputError:
-    return InputError(f"This is {name}, which is not read here. {remedy}")

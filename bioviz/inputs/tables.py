@@ -13,14 +13,21 @@ from pandas.api.types import is_numeric_dtype
 
 from bioviz.core import limits
 from bioviz.core.checks import is_distance_matrix, one_of
-from bioviz.core.roles import CATEGORY, LABEL, NAME, given_roles
 from bioviz.core.errors import InputError
 from bioviz.core.names import has_names, names_on
 from bioviz.core.pacing import tracked
+from bioviz.core.roles import CATEGORY, LABEL, NAME, given_roles
 from bioviz.core.words import Caution, count
 from bioviz.inputs import cells, layout
 from bioviz.inputs.notes import listed, made_unique, quoted, repeats
-from bioviz.inputs.roles import NUMBER, roles_of, with_roles, without_annotation, without_identifiers
+from bioviz.inputs.roles import (
+    NUMBER,
+    roles_of,
+    with_roles,
+    without_annotation,
+    without_identifiers,
+    without_summaries,
+)
 from bioviz.inputs.source import Source, read_bytes
 from bioviz.inputs.table_formats import File, Role, TextTable, text_table
 
@@ -60,7 +67,7 @@ def read_table(
     index = _row_names(*columns.pop(0)[:2], notes) if row_names else pd.RangeIndex(len(found.rows))
     table = _typed(columns, index, found.decimal or decimal, notes, found.format)
     table.attrs |= _declarations(found, dict(zip(table.columns, columns, strict=True)), notes)
-    return without_identifiers(with_roles(table, roles or {}))
+    return without_summaries(without_identifiers(with_roles(table, roles or {})))
 
 
 def transposed(table: pd.DataFrame) -> pd.DataFrame:
@@ -130,7 +137,7 @@ def complete_rows(table: pd.DataFrame) -> NumericRows:
     if len(text):
         notes.append(f"Labels, which are not used in the calculation: {listed(text.tolist())}.")
     if empty := chosen.columns[~filled].tolist():
-        notes.append(f"Set aside {count(len(empty), 'empty column')}: {listed(empty)}.")
+        notes.append(Caution(f"Set aside {count(len(empty), 'empty column')}: {listed(empty)}."))
     complete = np.isfinite(values[:, filled]).all(axis=1)
     if not complete.any():
         raise InputError(
@@ -138,7 +145,7 @@ def complete_rows(table: pd.DataFrame) -> NumericRows:
         )
     if set_aside := table.index[~complete].tolist():
         rows = count(len(set_aside), "row")
-        notes.append(f"Set aside {rows} with a missing or infinite value: {listed(set_aside)}.")
+        notes.append(Caution(f"Set aside {rows} with a missing or infinite value: {listed(set_aside)}."))
     if distances := is_distance_matrix(values):
         notes.append(AS_COORDINATES)
     kept = pd.DataFrame(values[complete][:, filled], table.index[complete], chosen.columns[filled])
@@ -189,11 +196,11 @@ def _row_names(heading: str | None, names: tuple[str, ...], notes: list[str]) ->
         notes.append(f"{count(len(again), 'repeated row name')} ({listed(again)}): every row was kept.")
     if dates := list(filter(is_date, names)):
         notes.append(
-            f"Found {count(len(dates), 'date')} among the row names, kept as written: {listed(dates)}. "
-            "Spreadsheets turn gene names such as SEPT2 and MARCH1 into dates, so check the original."
+            Caution(
+                f"Found {count(len(dates), 'date')} among the row names, kept as written: {listed(dates)}. "
+                "Spreadsheets turn gene names such as SEPT2 and MARCH1 into dates, so check the original."
+            )
         )
-    if re.fullmatch(r"(?i)(grand )?totals?:?|sum|mean|average", names[-1]):
-        notes.append(f"The last row, {quoted(names[-1])}, was kept as data. Delete it if it is a summary.")
     return pd.Index(names, dtype="str", name=heading or None)
 
 
@@ -224,9 +231,9 @@ def _typed(
             typed[name] = pd.array([cell or None for cell in text], dtype="str")
             missing += text.count("")
             strays += _stray_text(name, text) if role is Role.UNDECLARED else []
-    notes += strays[:3]
+    notes += map(Caution, strays[:3])
     if len(strays) > 3:
-        notes.append(f"The same goes for {count(len(strays) - 3, 'more column')}.")
+        notes.append(Caution(f"The same goes for {count(len(strays) - 3, 'more column')}."))
     if missing:
         notes.append(f"Found {count(missing, 'missing value')}.")
     table = pd.DataFrame(typed, index=index)

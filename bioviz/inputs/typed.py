@@ -5,9 +5,9 @@ import string
 from itertools import pairwise
 
 from bioviz.core.alphabets import IUPAC_BASES, is_dna
-from bioviz.core.errors import InputError
+from bioviz.core.errors import Doubt, InputError
 from bioviz.core.pacing import tracked
-from bioviz.core.words import count
+from bioviz.core.words import Caution, count
 from bioviz.inputs.grid import read_grid
 from bioviz.inputs.notes import listed, quoted
 
@@ -46,9 +46,11 @@ def sequences(text: str, layout: str | None, notes: list[str]) -> Rows:
         notes.append(f"Read as {len(pieces):,} sequences without names, which were numbered.")
         return [(f"sequence_{place}", piece) for place, piece in enumerate(pieces, 1)]
     if len(bare) > 1:
-        notes.append(f"No line starts with >, so the {len(bare):,} lines were joined into one sequence.")
+        notes.append(
+            Caution(f"No line starts with >, so the {len(bare):,} lines were joined into one sequence.")
+        )
     elif len(pieces) > 1:
-        notes.append(f"The {len(pieces):,} pieces were joined into one sequence.")
+        notes.append(Caution(f"The {len(pieces):,} pieces were joined into one sequence."))
     return [("sequence", "".join(pieces))]
 
 
@@ -86,11 +88,14 @@ def _layout(lines: list[str]) -> str:
     is_regular = is_wrapped or max(lengths) == 1 or (is_numbered and _are_alike(pieces))
     if is_regular and _numbers_count_letters(lines):
         return "one"
-    raise InputError(
-        f"This may be one sequence in {len(pieces):,} pieces, or several sequences. For one, put a line such "
-        "as >name above it. For several, put such a line above each, or commas between them. "
-        'In Python, pass layout="one", "several" or "named" (each line a name and its sequence).',
-        field="layout",
+    answers = {
+        "One sequence": "one",
+        "Several sequences": "several",
+        "A name and a sequence on each line": "named",
+    }
+    raise Doubt(
+        f"Is this one sequence in {len(pieces):,} pieces, or several? A line such as >name above each says so too.",
+        {answer: {"layout": layout} for answer, layout in answers.items()},
     )
 
 

@@ -22,9 +22,12 @@ from bioviz.views.kit import count, shorten
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 50, 30
 _FORMATS = {
-    "sequences": ("fasta", "FASTA, FASTQ, GenBank, Clustal, PHYLIP, NEXUS or a bare sequence; gzip is fine."),
-    "table": ("txt", "CSV, TSV, xlsx, or cells pasted from a spreadsheet; gzip is fine."),
-    "distances": ("txt", "PHYLIP or a table, square or triangular."),
+    "sequences": (
+        "fasta",
+        "FASTA, FASTQ, GenBank, EMBL, the usual alignment formats or bare letters; gzip is fine.",
+    ),
+    "table": ("txt", "CSV, TSV, xlsx, pasted cells, GCT, GEO, count files, ARFF and others; gzip is fine."),
+    "distances": ("txt", "PHYLIP, MEGA, NEXUS or a table, square or triangular."),
     "text": ("txt", "Plain text."),
 }
 
@@ -87,18 +90,19 @@ def _bundled(control: Data, state: LessonState) -> None:
 def _preview(control: Data, state: LessonState, view: View) -> bool:
     with st.container():
         readable = _as_read(control, state, view)
-    if (layout := control.layout_controls()) and state.values[control.key] != "":
-        *reading, transpose, skip, _ = layout
+    source, layout = state.values[control.key], control.layout_controls()
+    if control.kind == "table" and source != "":
+        *layout, transpose, skip, _ = layout
         with st.container():
             if readable:
                 role_picker.show(control, state, view)
         with st.container():
             widgets.draw(skip, state, view.settings)
         widgets.draw(transpose, state, view.settings)
-        if not isinstance(state.values[control.key], Builtin):
-            with st.expander("Not read as you meant?", expanded=not readable):
-                for question in reading:
-                    widgets.draw(question, state, view.settings)
+    if layout and source != "" and not isinstance(source, Builtin):
+        with st.expander("Not read as you meant?", expanded=not readable):
+            for question in layout:
+                widgets.draw(question, state, view.settings)
     return readable
 
 

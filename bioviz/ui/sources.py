@@ -41,7 +41,9 @@ class Upload:
 
 
 Source = str | Builtin | Upload
-_ANSWERS = {"auto": "Work it out", "yes": "Yes", "no": "No"}
+_AUTO = {"auto": "Auto-detect"}
+_READER_OPTIONS = {"table": ("header", "row_names", "decimal"), "sequences": ("layout", "dots")}
+_ANSWERS = _AUTO | {"yes": "Yes", "no": "No"}
 _ARGUMENTS = {"yes": True, "no": False, "point": ".", "comma": ","}
 
 
@@ -60,7 +62,7 @@ class Data(Control):
     roles: Callable[[Settings], Mapping[str, str]] | None = None
     or_distances: bool = False  # a table that may also be a distance matrix, as a triangle or in PHYLIP
     # The settings that put a source where it belongs, if its content shows that it is meant for another input.
-    hands_over: Callable[[Source], Mapping[str, Any]] | None = None
+    hands_over: Callable[[str | Upload], Mapping[str, Any]] | None = None
     goes_with: str = ""  # an earlier input. Bundled data here is dropped when that one changes
     bundled: Sequence[str] = ()  # the data sets on offer, by their names for `bv.load_example`
 
@@ -72,10 +74,21 @@ class Data(Control):
         return self.sample or (self.default if isinstance(self.default, str) else "")
 
     def layout_controls(self) -> list[Control]:
-        """What users can say about a table that was not read as they meant."""
+        """What users can say about an input that was not read as they meant."""
+        if self.kind == "sequences":
+            layouts = {
+                "one": "One sequence",
+                "several": "Several",
+                "named": "A name and a sequence on each line",
+            }
+            dots = {"gap": "Gaps", "same": "As in the first row"}
+            return [
+                Choice(f"{self.key}_layout", "Text without > lines is", "auto", _AUTO | layouts),
+                Choice(f"{self.key}_dots", "Dots in an alignment are", "auto", _AUTO | dots),
+            ]
         if self.kind != "table":
             return []
-        marks = {"auto": "Work it out", "point": "Point", "comma": "Comma"}
+        marks = _AUTO | {"point": "Point", "comma": "Comma"}
         return [
             Choice(f"{self.key}_header", "First row is a header", "auto", _ANSWERS),
             Choice(f"{self.key}_row_names", "First column names the rows", "auto", _ANSWERS),
@@ -94,7 +107,7 @@ class Data(Control):
             elif name == "roles":
                 settings[key] = tuple({**dict(values[key]), **value}.items())
             else:
-                settings[key] = next(word for word, argument in _ARGUMENTS.items() if argument == value)
+                settings[key] = {argument: word for word, argument in _ARGUMENTS.items()}.get(value, value)
         return settings
 
     def _columns(self, settings: Settings) -> list[str]:
@@ -137,13 +150,12 @@ def content_of(source: str | Upload) -> bytes:
 
 
 def _reader_options(settings: Settings, key: str, kind: str) -> dict[str, Any]:
-    if kind != "table":
-        return {}
-    answers = {name: settings[f"{key}_{name}"] for name in ("header", "row_names", "decimal")}
+    answers = {name: settings[f"{key}_{name}"] for name in _READER_OPTIONS.get(kind, ())}
     options: dict[str, Any] = {
-        name: _ARGUMENTS[answer] for name, answer in answers.items() if answer != "auto"
+        name: _ARGUMENTS.get(word, word) for name, word in answers.items() if word != "auto"
     }
-    return options | ({"roles": dict(roles)} if (roles := settings[f"{key}_roles"]) else {})
+    roles = dict(settings[f"{key}_roles"]) if kind == "table" else {}
+    return options | ({"roles": roles} if roles else {})
 
 
 @stage

@@ -1,12 +1,15 @@
 """From the settings of the phylogeny lesson to its results."""
 
+from contextlib import suppress
+
 import pandas as pd
 
 import bioviz as bv
 from bioviz.algorithms import phylogeny as ph
 from bioviz.core.alphabets import DNA
+from bioviz.core.words import count
 from bioviz.inputs.simulated.phylogeny import with_longer_branch
-from bioviz.ui.kit import Settings, stage
+from bioviz.ui.kit import Settings, Upload, content_of, stage
 from bioviz.views.trees.history import chosen
 
 METHODS = {"upgma": bv.upgma, "nj": bv.neighbor_joining}
@@ -15,6 +18,26 @@ METHODS = {"upgma": bv.upgma, "nj": bv.neighbor_joining}
 @stage
 def characters(s: Settings) -> ph.Characters:
     return ph.from_alignment(s.aligned) if s.source == "aligned" else ph.from_table(s.traits)
+
+
+def as_alignment(source: str | Upload) -> dict[str, object]:
+    """The settings for sequences that were given as the distances."""
+    with suppress(bv.InputError):
+        bv.read_distances(content_of(source))
+        return {}
+    with suppress(bv.InputError):
+        if len(bv.read_sequences(content_of(source))) > 1:
+            return {"source": "aligned", "aligned": source}
+    return {}
+
+
+def headline(s: Settings) -> str:
+    taxa_count = count(len(taxa(s)), "taxon", "taxa")
+    if s.source == "distances":
+        return f"Distances among {taxa_count}, as given"
+    columns = count(len(characters(s).traits), "site" if s.source == "aligned" else "trait")
+    distance = ph.MODELS[s.model] if s.source == "aligned" else "the number that differ"
+    return f"{taxa_count} × {columns}; distance: {distance}"
 
 
 def models(s: Settings) -> dict[str, str]:

@@ -15,6 +15,7 @@ from bioviz.algorithms.pseudoalignment import lengths
 from bioviz.algorithms.pseudoalignment.graph import Graph, de_bruijn_graph
 from bioviz.algorithms.pseudoalignment.index import Index, Transcripts, build_index
 from bioviz.algorithms.pseudoalignment.mapping import Outcome, Walk, join_pairs, map_reads, steps_of
+from bioviz.algorithms.pseudoalignment.pairing import in_order_of_reads
 from bioviz.algorithms.reads import names_of, sequences_of
 from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna
@@ -187,7 +188,7 @@ def pseudoalign(
     both_strands: bool = False,
     mates: Reads | None = None,
 ) -> Pseudoalignment:
-    """Find each read's equivalence class. With `mates`, read i and mate i are the ends of one fragment."""
+    """Find each read's equivalence class. `mates` are the fragments' other ends, by name or else in order."""
     names = names_of(reads)
     reads, mates = checked_pairs(reads, mates)
     index = build_index(transcripts, k, bool(both_strands))
@@ -195,14 +196,10 @@ def pseudoalign(
 
 
 def checked_pairs(reads: Any, mates: Any) -> tuple[Strings, Strings | None]:
-    reads = checked_reads(reads, "reads")
-    mates = None if mates is None else checked_reads(mates, "mates")
-    if mates is not None and len(mates) != len(reads):
-        raise InputError(
-            f"There are {len(reads):,} reads and {len(mates):,} mates. Each read needs one mate.",
-            field="mates",
-        )
-    return reads, mates
+    first = checked_reads(reads, "reads")
+    if mates is None:
+        return first, None
+    return first, in_order_of_reads(first, checked_reads(mates, "mates"), names_of(reads), names_of(mates))
 
 
 def checked_reads(reads: Any, field: str) -> Strings:

@@ -11,7 +11,7 @@ from propcache import cached_property
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import tracked
 from bioviz.core.words import count
-from bioviz.inputs.grid import OLD_EXCEL, SAMPLE, ZIP, Grid, Row, read_grid
+from bioviz.inputs.grid import SAMPLE, ZIP, Grid, Row, read_grid
 from bioviz.inputs.notes import listed, quoted
 from bioviz.inputs.source import as_text
 
@@ -29,7 +29,7 @@ class File:
     @cached_property
     def head(self) -> str:
         """The start of the text. A workbook has none."""
-        return "" if self.data.startswith((ZIP, OLD_EXCEL)) else as_text(self.data).read(HEAD).lstrip()
+        return "" if self.data.startswith(ZIP) else as_text(self.data).read(HEAD).lstrip()
 
     @cached_property
     def grid(self) -> Grid:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bioviz.core.errors import InputError
-from bioviz.core.words import count
+from bioviz.core.words import Caution, count
 from bioviz.inputs import layout
 from bioviz.inputs.cells import is_number, is_text
 from bioviz.inputs.grid import SAMPLE, Grid, Row
@@ -66,7 +66,9 @@ def read_star(file: File) -> TextTable:
     unmapped = next((filled(cells)[1:] for _, cells in file.top if cells[0] == "N_unmapped"), [])
     if file.header is not None or table.headings or len(table.roles) != 4 or unmapped != unmapped[:1] * 3:
         return table
-    file.notes.append("The columns count one sample in three ways. Keep the one that fits its library.")
+    file.notes.append(
+        Caution("The columns count one sample in three ways. Keep the one that fits its library.")
+    )
     return replace(table, headings=["gene", "unstranded", "first strand", "second strand"])
 
 

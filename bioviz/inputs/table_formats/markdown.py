@@ -3,6 +3,7 @@
 import re
 
 from bioviz.core import limits
+from bioviz.core.words import Caution
 from bioviz.inputs.grid import Row
 from bioviz.inputs.source import as_text
 from bioviz.inputs.table_formats.base import File, TextTable, of_width
@@ -27,7 +28,7 @@ def read(file: File) -> TextTable:
             rules += 1
             if rules > 1:
                 del rows[-1:]  # the next table's header
-                file.notes.append("Only the first table was read.")
+                file.notes.append(Caution("Only the first table was read."))
                 break
         else:
             rows.append(Row(number, _cells(line)))

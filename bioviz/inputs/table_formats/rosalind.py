@@ -2,6 +2,7 @@
 
 import re
 
+from bioviz.core.words import Caution
 from bioviz.inputs.cells import is_number
 from bioviz.inputs.grid import Row
 from bioviz.inputs.notes import listed
@@ -31,7 +32,7 @@ def read(file: File) -> TextTable:
     above = [" ".join(filled(row.cells)) for row in file.grid.rows[: len(file.grid.rows) - len(rows)]]
     file.notes.append(f"These are sizes and settings, and were left out: {listed(above)}.")
     if dividers := [at for at, row in enumerate(rows) if _is_divider(filled(row.cells))]:
-        file.notes.append("The centres above the line of dashes were left out.")
+        file.notes.append(Caution("The centres above the line of dashes were left out."))
         rows = rows[dividers[0] + 1 :]
     if len(sizes) == 1:
         check_stated(sizes[0], len(rows), "row")

@@ -142,11 +142,9 @@ def em_tables(
     table = table.assign(count=list(result.class_counts.values()))
     fragments = result.fragments(fragment_length, fragment_sd)
     effective = result.length_table(fragments)["effective_length"].rename(index=renamed)
-    warning = "# Warning: these take the read length for the unknown fragment length.\n"
     return {
         "compatibility": table.to_csv(sep="\t", lineterminator="\n"),
-        "lengths": (warning if fragments.origin == ASSUMED else "")
-        + effective.to_csv(
+        "lengths": effective.to_csv(
             sep="\t", lineterminator="\n", index_label="isoform", header=["length"], float_format="%.10g"
         ),
     }
