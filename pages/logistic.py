@@ -114,6 +114,12 @@ def climbing(
     return Tab(key, label, lambda s: draw(s, of(s)), interim=draw, **more)
 
 
+def headline(s: Settings) -> str:
+    rest = [name for name in classes(s) if name != s.positive]
+    target = f"{s.positive} against {rest[0] if len(rest) == 1 else 'the rest'}"
+    return PREPARATION.headline(s, "" if is_yes_or_no(s) else target)
+
+
 def snippet(s: Settings) -> str:
     return f"""
 table = {s.code("table")}
@@ -189,6 +195,7 @@ LESSON = Lesson(
     ],
     decimals=3,
     snippet=snippet,
+    headline=headline,
     notes=lambda s: [*PREPARATION.notes(s), *design(s).notes],
     tries=[
         Try("Run on to the optimum, and H3K36me3 changes its sign", {"tolerance": 1e-6, "rate": 5e-5}),

@@ -9,10 +9,12 @@ from bioviz.algorithms.classification import Dataset, Predictions
 from bioviz.algorithms.classification.arguments import is_numeric
 from bioviz.algorithms.classification.clusters import with_clusters
 from bioviz.algorithms.logistic import one_vs_rest
-from bioviz.algorithms.naive_bayes import Categories, NaiveBayes, categorical, gaussian, naive_bayes
-from bioviz.algorithms.naive_bayes.model import posterior
+from bioviz.algorithms.naive_bayes import Categories, NaiveBayes, categorical, doubts, gaussian, naive_bayes
+from bioviz.algorithms.naive_bayes.model import gaussian_columns, posterior
+from bioviz.core.errors import blaming
+from bioviz.core.roles import given_roles
 from bioviz.inputs.simulated.naive_bayes import pencil_problem, variants
-from bioviz.ui.classification import Preparation, read_row, row_slider
+from bioviz.ui.classification import Preparation, is_own, read_row, row_slider
 from bioviz.ui.kit import (
     CLASSROOM,
     FAILURE,
@@ -44,7 +46,17 @@ def table(s: Settings) -> pd.DataFrame:
     return with_clusters(s.table, s.k, seed=s.seed) if s.cluster else s.table
 
 
-PREPARATION = Preparation(table, has_new_row=lambda s: s.query.strip())
+@stage
+def is_gaussian(s: Settings) -> pd.Series:
+    data = PREPARATION.dataset(s)
+    return pd.Series(gaussian_columns(data.train, data.test, s.kind), data.train.features.columns)
+
+
+def counted(s: Settings) -> list[str]:
+    return is_gaussian(s).index[~is_gaussian(s)].tolist()
+
+
+PREPARATION: Preparation = Preparation(table, has_new_row=lambda s: s.query.strip(), counted=counted)
 
 
 @stage
@@ -53,11 +65,11 @@ def dataset(s: Settings) -> Dataset:
 
 
 def has_gaussians(s: Settings) -> bool:
-    return s.kind == "mixed" and bool(is_numeric(dataset(s).train.features).any())
+    return bool(is_gaussian(s).any())
 
 
 def has_categories(s: Settings) -> bool:
-    return s.kind == "categorical" or not is_numeric(dataset(s).train.features).all()
+    return not is_gaussian(s).all()
 
 
 def classes(s: Settings) -> list[str]:
@@ -100,12 +112,25 @@ def row(s: Settings) -> Any:
         return s.row - 1
     features = PREPARATION.dataset(s).train.features
     values = read_row(s.query, dict(zip(features.columns, is_numeric(features), strict=True)), "query")
-    return values + values[:1] * (s.copies - 1)
+    values += values[:1] * (s.copies - 1)
+    fitted = model(s)
+    with blaming("query"):
+        fitted.reason(values)  # so that values out of order are refused beside their box
+    return values
+
+
+@stage
+def coded(s: Settings) -> list[str]:
+    features = PREPARATION.dataset(s).train.features
+    unsettled = is_gaussian(s) & ~features.columns.isin(given_roles(features))
+    return doubts.codes_as_gaussians(features.loc[:, unsettled])
 
 
 def notes(s: Settings) -> list[str]:
     clustering = table(s).attrs["notes"] if s.cluster else []
-    return list(dict.fromkeys([*clustering, *PREPARATION.notes(s), *dataset(s).notes]))
+    if not is_own(s):  # what the bundled data loses to clustering is part of the example
+        clustering = [str(note) for note in clustering]
+    return list(dict.fromkeys([*clustering, *PREPARATION.notes(s), *dataset(s).notes, *coded(s)]))
 
 
 def snippet(s: Settings) -> str:
@@ -184,7 +209,8 @@ LESSON = Lesson(
         Choice("base", "Log base", "e", ["e", "2", "10"], tabs=["waterfall", "evidence"]),
         Slider("copies", "Copies of the first feature", 1, 1, 10, tabs=CALLS),
         *PREPARATION.controls(TEN_ROWS, TEN_ROWS, variants().iloc[::3].to_csv(index=False)),
-        Choice("kind", "Numbers are", "mixed", {"mixed": "Gaussian", "categorical": "Categories"}, more=True),
+        Choice("kind", "Numbers are", "mixed", {"mixed": "Gaussian", "categorical": "Categories"}, more=True,
+               help="A column of 0s and 1s is counted as categories, unless you give it the role of a number."),
         Choice("ddof", "A variance divides by", "0", {"0": "n", "1": "n − 1"}, when=has_gaussians, more=True),
         Toggle("cluster", "Take k-means clusters as the labels", False, more=True),
     ],
@@ -208,6 +234,7 @@ LESSON = Lesson(
              [gaussian.moments, gaussian.log_density]),
     ],
     snippet=snippet,
+    headline=PREPARATION.headline,
     notes=notes,
     practice=Practice(problem, statement, questions),
     tries=[

@@ -59,14 +59,25 @@ def find_table(grid: Grid, header: bool | None, notes: list[str]) -> tuple[Cells
 def are_row_names(heading: str | None, column: tuple[str, ...], beside_numbers: bool) -> bool:
     """Whether the first column names the rows. If not, it stays a column, and can serve as a label."""
     if heading is not None and (not heading or names_rows(heading)):
-        return True
+        may_be_trait = re.fullmatch("(?i)gene|protein|state|sample|patient|taxon", heading)
+        return not (may_be_trait and _are_categories(column))
     if heading and labels_rows(heading):
         return False
     texts, distinct = sum(map(is_text, column)), len(set(column))
     could_be_ids = distinct == len(column) and all(cell.isalnum() for cell in column)
     if texts == 0 or (texts < _numbers_in(column) and not could_be_ids):
         return False
-    return distinct > len(column) / 2 if beside_numbers else distinct == len(column)
+    if beside_numbers:
+        return distinct > len(column) / 2 and not _are_categories(column)
+    return distinct == len(column)
+
+
+def _are_categories(column: tuple[str, ...]) -> bool:
+    """A few values that keep coming back, such as mutated and normal, or 0 and 1, name no row."""
+    values = set(column)
+    are_words = all(value.isalpha() and not value.isupper() for value in values)
+    is_few = 2 <= len(values) <= min(12, len(column) * (2 / 3 if are_words else 1 / 2))
+    return is_few and (any(map(is_text, values)) or set(filter(is_number, values)) == {"0", "1"})
 
 
 def note_left_out(given: list[Row], kept: list[Row], notes: list[str]) -> None:

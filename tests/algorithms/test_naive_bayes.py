@@ -134,7 +134,7 @@ def test_splice_junctions_are_told_apart_by_gt_and_ag():
 @pytest.mark.parametrize(
     ("features", "labels", "options", "message"),
     [
-        (["A", "C"], [0, 1], {}, "rows of numbers"),
+        (["A", "C"], [0, 1], {"kind": "gaussian"}, "rows of numbers"),
         (["A", None], [0, 1], {"kind": "categorical"}, "missing"),
         ([[1], [2]], [[0], [1, 2]], {}, "one word or number"),
         ([1, 2], [0, 1], {"kind": "poisson"}, "kind"),

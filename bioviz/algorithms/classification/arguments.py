@@ -1,5 +1,6 @@
 """Features and labels as callers give them: lists, arrays or DataFrames."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from bioviz.core import limits
 from bioviz.core.errors import InputError
+from bioviz.core.words import listing
 
 
 class Rows(NamedTuple):
@@ -17,6 +19,13 @@ class Rows(NamedTuple):
 
 def as_frame(features: Any, columns: pd.Index | None = None) -> pd.DataFrame:
     """Features as a table. New rows for a model that was fitted to `columns` are lined up with those."""
+    if (
+        columns is not None
+        and isinstance(features, Mapping | pd.Series)
+        and set(columns) <= set(features.keys())
+    ):
+        is_one_row = all(pd.api.types.is_scalar(features[name]) for name in columns)
+        features = pd.DataFrame([dict(features.items())] if is_one_row else features)
     if isinstance(features, pd.DataFrame):
         table = features
     else:
@@ -32,6 +41,15 @@ def as_frame(features: Any, columns: pd.Index | None = None) -> pd.DataFrame:
     if table.shape[1] != len(columns):
         raise InputError(
             f"The model was fitted to {len(columns):,} features, but these rows have {table.shape[1]:,}.",
+            field="features",
+        )
+    if moved := [
+        name
+        for name, ours in zip(table.columns, columns, strict=True)
+        if name != ours and isinstance(name, str) and name in columns
+    ]:
+        raise InputError(
+            f"Column {moved[0]} is in another place, and some names differ. The features are {listing(columns)}.",
             field="features",
         )
     return table.set_axis(columns, axis=1)

@@ -6,11 +6,14 @@ from bioviz.algorithms.classification.arguments import numeric_columns
 from bioviz.algorithms.kmeans import kmeans
 from bioviz.algorithms.scaling import constant_rows, zscore_rows
 from bioviz.core.errors import InputError
+from bioviz.core.roles import NUMBER, given_roles
+from bioviz.core.words import Caution, listing
 
 
 def with_clusters(table: pd.DataFrame, k: int, *, seed: int = 0) -> pd.DataFrame:
     """The numeric columns with each row z-scored, and a last column, `cluster`, counted from 1."""
-    numbers = table[numeric_columns(table)].drop(columns="cluster", errors="ignore").dropna()
+    others = [name for name, role in given_roles(table).items() if role != NUMBER]
+    numbers = table[numeric_columns(table)].drop(columns=["cluster", *others], errors="ignore").dropna()
     if numbers.shape[1] < 2 or numbers.empty or (flat := constant_rows(numbers)).all():
         raise InputError("Clustering needs complete rows of two or more numbers that vary.", field="table")
     scaled = pd.DataFrame(zscore_rows(numbers[~flat]), numbers.index[~flat], numbers.columns)
@@ -20,6 +23,10 @@ def with_clusters(table: pd.DataFrame, k: int, *, seed: int = 0) -> pd.DataFrame
         "rows were clustered too, so accuracy means agreement with k-means, and not with biology."
     ]
     if left_out := len(table) - len(scaled):
-        notes.append(f"Rows left out for being constant or incomplete: {left_out:,} of {len(table):,}.")
+        notes.append(
+            Caution(f"Rows left out for being constant or incomplete: {left_out:,} of {len(table):,}.")
+        )
+    if len(unused := table.columns.drop(numbers.columns)):
+        notes.append(Caution(f"Columns that clustering leaves out: {listing(unused)}."))
     labelled.attrs = {"notes": notes}
     return labelled

@@ -1,25 +1,32 @@
 """Which columns of a table are locations, which is the label, and which can be features."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from bioviz.algorithms.classification.arguments import is_numeric
-from bioviz.core.errors import InputError
+from bioviz.algorithms.classification.text import is_gap, typo_among_numbers
+from bioviz.core.errors import Doubt, InputError
+from bioviz.core.roles import CATEGORY, IGNORED, LABEL, NAME, NUMBER, given_roles
+from bioviz.core.words import Caution, listing
 
-COORDINATES = {"chr", "chrom", "chromosome", "seqnames", "start", "end", "chromstart", "chromend", "strand"}
+CHROMOSOMES = {"chr", "chrom", "chromosome", "seqnames"}
+POSITIONS = {"start", "end", "chromstart", "chromend"}
+COORDINATES = CHROMOSOMES | POSITIONS | {"strand"}
 LABEL_NAMES = ("expressed", "class", "label", "cluster")
 SEQUENCE = "[ACGTUNacgtun]{4,}|[A-Z-]{15,}"  # DNA, or a protein window that is longer than a word
 FEW = 20  # a numeric column with more values than this is a measurement, not a set of classes
 
 
 def location_columns(table: pd.DataFrame) -> list[str]:
+    """Those that place a row on the genome. A heading is not enough: it takes a chromosome and positions on it."""
     leading = _promoter_label_position(table) or 0
-    return [
-        name
-        for position, name in enumerate(table.columns.tolist())
-        if position < leading or str(name).lower().lstrip("#") in COORDINATES
-    ]
+    has_chromosome = _headed(table, CHROMOSOMES) or _heading(table.index.name) in CHROMOSOMES
+    named = _headed(table, COORDINATES) if has_chromosome and _positions(table) else []
+    given = given_roles(table)
+    return [name for name in dict.fromkeys([*table.columns[:leading], *named]) if name not in given]
 
 
 def candidate_columns(table: pd.DataFrame) -> list[str]:
@@ -28,31 +35,98 @@ def candidate_columns(table: pd.DataFrame) -> list[str]:
 
 
 def default_label(table: pd.DataFrame) -> str:
-    """A column that is named like a label, or else a first column of classes, or else the last column."""
-    if position := _promoter_label_position(table):
+    """The column with that role, or one named like a label, or a first column of classes, or the last column."""
+    given = given_roles(table)
+    if labels := [name for name, role in given.items() if role == LABEL]:
+        return labels[-1]
+    if (position := _promoter_label_position(table)) and table.columns[position] not in given:
         return table.columns[position]
     names = candidate_columns(table)
     if len(names) < 2:
         raise InputError("The table needs a label column and at least one feature column.", field="table")
+    names = [name for name in names if name not in given] or names
     if named := [name for name in names if str(name).lower() in LABEL_NAMES]:
         return named[0]
     first, last = (_class_count(table[name]) for name in (names[0], names[-1]))
     return names[0] if first and not last else names[-1]
 
 
-def unfit_columns(table: pd.DataFrame) -> list[str]:
-    """Columns that are no features unless asked for: empty ones, and text that names nearly every row."""
-    names = [
-        name
-        for name, column in table.loc[:, ~is_numeric(table)].items()
-        if column.nunique() > max(FEW, len(column) / 2) and not holds_sequences(column)
-    ]
-    empty = np.flatnonzero(table.isna().to_numpy().all(axis=0))
-    return [*map(str, names), *table.columns[empty]]
+def column_roles(table: pd.DataFrame, label: str, features: Sequence[str] | None = None) -> dict[str, str]:
+    """What each column is used as. Roles that were set are obeyed, within the `features` that are asked for."""
+    kinds = np.where(is_numeric(table), NUMBER, CATEGORY).tolist()
+    roles = dict(zip(table.columns.tolist(), kinds, strict=True))
+    roles |= dict.fromkeys(location_columns(table), IGNORED) | ({} if features else _unfit_columns(table))
+    roles |= {name: IGNORED if role == LABEL else role for name, role in given_roles(table).items()}
+    if features:
+        roles |= dict.fromkeys(roles.keys() - set(features), IGNORED)
+    return roles | {label: LABEL}
+
+
+def notes_on_columns(table: pd.DataFrame, roles: dict[str, str], is_chosen: bool) -> list[str]:
+    """Why columns are no features, where the user did not say so."""
+    location, given = location_columns(table), given_roles(table)
+    notes: list[str] = []
+    unused = [name for name, role in roles.items() if role in (NAME, IGNORED) and name not in location]
+    if unfit := [name for name in unused if name not in given and not is_chosen]:
+        notes.append(Caution(f"Columns left out for being empty or holding names: {listing(unfit)}."))
+    if overruled := [name for name in unused if given.get(name) in (LABEL, NUMBER, CATEGORY)]:
+        notes.append(Caution(f"Neither the label nor among the chosen features: {listing(overruled)}."))
+    if not location:
+        return notes
+    note = f"Location columns are not features: {listing(location)}."
+    is_usual = _promoter_label_position(table) and set(map(_heading, location)) <= COORDINATES
+    return [*notes, note if is_usual else Caution(note)]
+
+
+def check_positions(table: pd.DataFrame, features: list[str]) -> None:
+    """Without a chromosome, a start or an end may be a place or a measurement."""
+    given = given_roles(table)
+    if unsure := [name for name in _positions(table) if name in features and name not in given]:
+        answers = {
+            "Leave out": {"roles": dict.fromkeys(unsure, IGNORED)},
+            "Use as data": {"roles": dict.fromkeys(unsure, NUMBER)},
+        }
+        raise Doubt(
+            f"Should {listing(unsure)} count as data, or only locate each row?", answers, field="table"
+        )
 
 
 def holds_sequences(column: pd.Series) -> bool:
-    return bool(column.dropna().astype(str).str.fullmatch(SEQUENCE).all())
+    text = column.dropna().astype(str)
+    others = text[~text.str.fullmatch(SEQUENCE)]
+    return len(others) < len(text) and all(map(is_gap, others))
+
+
+def _unfit_columns(table: pd.DataFrame) -> dict[str, str]:
+    """Columns that are no features unless asked for: empty ones, and text that names nearly every row."""
+    names = [name for name in table.columns[~is_numeric(table)] if _holds_names(table[name])]
+    empty = np.flatnonzero(table.isna().to_numpy().all(axis=0))
+    return dict.fromkeys(names, NAME) | dict.fromkeys(table.columns[empty], IGNORED)
+
+
+def _holds_names(column: pd.Series) -> bool:
+    values = column.dropna().unique()
+    is_varied = len(values) > max(FEW, len(column) / 2) or len(values) == len(column) > 5
+    return is_varied and not holds_sequences(column) and typo_among_numbers(values) is None
+
+
+def _heading(name: object) -> str:
+    return str(name).lower().lstrip("#")
+
+
+def _headed(table: pd.DataFrame, headings: set[str]) -> list[str]:
+    return [name for name in table.columns.tolist() if _heading(name) in headings]
+
+
+def _positions(table: pd.DataFrame) -> list[str]:
+    return [name for name in _headed(table, POSITIONS) if _could_be_positions(table[name])]
+
+
+def _could_be_positions(column: pd.Series) -> bool:
+    """Whole numbers that seldom repeat."""
+    values = column.dropna()
+    is_whole = values.dtype.kind in "iuf" and bool((values == values.round()).all())
+    return is_whole and values.nunique() > min(FEW, len(values) / 2) and not _is_binary(values)
 
 
 def needs_median(column: pd.Series) -> bool:
@@ -83,6 +157,7 @@ def _promoter_label_position(table: pd.DataFrame) -> int | None:
             named = str(table.columns[position]).lower() == "expressed"
             stranded = any(table.iloc[:, at].isin(["+", "-", "."]).all() for at in range(position))
             has_ones = (table.iloc[:, position + 1 :] == 1).all().any()
-            if named + stranded + bool(has_ones) >= 2:
+            is_placed = any(_could_be_positions(table.iloc[:, at]) for at in range(position))
+            if is_placed and named + stranded + bool(has_ones) >= 2:
                 return position
     return None

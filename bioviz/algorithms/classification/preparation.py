@@ -1,6 +1,6 @@
 """From a table as it was read to training and test rows, with a note on everything that was done."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,14 +13,19 @@ from propcache import cached_property
 from bioviz.algorithms.classification.arguments import Rows, class_names, numeric_columns
 from bioviz.algorithms.classification.columns import (
     candidate_columns,
+    check_positions,
+    column_roles,
     default_label,
-    holds_sequences,
-    location_columns,
-    unfit_columns,
+    notes_on_columns,
 )
-from bioviz.core import checks, limits
+from bioviz.algorithms.classification.sequences import READINGS, is_read_by_position, spelt_out
+from bioviz.algorithms.classification.text import CASES
+from bioviz.algorithms.classification.values import stacked, with_text_read
+from bioviz.core import checks
 from bioviz.core.errors import InputError
 from bioviz.core.pacing import tracked
+from bioviz.core.roles import CATEGORY, NUMBER, ROLES, given_roles
+from bioviz.core.words import Caution, listing
 
 Flags = NDArray[np.bool_]
 
@@ -43,7 +48,13 @@ class Dataset:
             return self
 
         def copied(rows: Rows) -> Rows:
-            return Rows(rows.features.assign(**dict.fromkeys(names, rows.features[first])), rows.labels)
+            features, given = (
+                rows.features.assign(**dict.fromkeys(names, rows.features[first])),
+                given_roles(rows.features),
+            )
+            if first in given:
+                features.attrs["roles"] = given | dict.fromkeys(names, given[first])
+            return Rows(features, rows.labels)
 
         note = f"The feature {first} is given {copies} times."
         return Dataset(copied(self.train), self.test and copied(self.test), (*self.notes, note))
@@ -61,9 +72,25 @@ def prepare_table(
     least_signal: float | None = None,
     above_median: bool = False,
     shuffle: bool = False,
+    roles: Mapping[str, str] | None = None,
+    case: str = "auto",
+    sequences: str = "auto",
+    keep_na: bool = False,
 ) -> Dataset:
-    """Pick the label and features, clean the rows and, unless there is a `test` table, hold some out."""
-    cleaned = clean_table(table, label, features, test, arcsinh, least_signal, above_median)
+    """Pick the label and features, clean the rows and, unless there is a `test` table, hold some out.
+
+    `roles` adds to those that `read_table` was given. `case` ("ignore" or "keep") says whether Aa is aa, and
+    `sequences` ("positions" or "whole") how TATA is read. With `keep_na`, NA and ? in text are values.
+    """
+    if roles:
+        if absent := [name for name in roles if name not in table.columns]:
+            raise InputError(f"The table has no column {absent[0]}.", field="roles")
+        checked = {name: checks.one_of(role, "roles", ROLES) for name, role in roles.items()}
+        table = table.copy(deep=False)
+        table.attrs = {"roles": given_roles(table) | checked}
+    cleaned = clean_table(
+        table, label, features, test, arcsinh, least_signal, above_median, case, sequences, keep_na
+    )
     return split_rows(cleaned, test_share, seed, shuffle)
 
 
@@ -82,23 +109,31 @@ def clean_table(
     arcsinh: bool = False,
     least_signal: float | None = None,
     above_median: bool = False,
+    case: str = "auto",
+    sequences: str = "auto",
+    keep_na: bool = False,
 ) -> Cleaned:
     """The part of the preparation that leaves nothing to chance."""
     if not table.columns.is_unique:
         raise InputError("Two columns of the table have the same name. Rename one.", field="table")
     label = default_label(table) if label is None else label
+    case, sequences = checks.one_of(case, "case", CASES), checks.one_of(sequences, "sequences", READINGS)
     notes: list[str] = []
-    names = _feature_names(table, label, features, notes)
-    if location := location_columns(table):
-        notes.append(f"Location columns are not features: {', '.join(map(str, location))}.")
-    rows = _stacked(table, test, [label, *names])
+    names, given = _feature_names(table, label, features, notes), given_roles(table)
+    rows = stacked(table, test, [label, *names])
+    rows = with_text_read(rows, len(table), case, keep_na, notes)
     keep = _usable(rows, names, least_signal, notes)
     is_test = np.flatnonzero(keep) >= len(table)
-    labels, values = rows[label][keep], _spell_out_sequences(rows[names][keep], notes)
+    labels, values = rows[label][keep], rows[names][keep]
+    for name in tracked(values.columns.drop(numeric_columns(values)), "Looking for sequences", 10):
+        if name not in given and is_read_by_position(values[name].astype(str), sequences):
+            values = spelt_out(values, name, notes)
     labels = _above_median(labels, is_test, notes) if above_median else _as_classes(labels)
+    _check_classes(labels, is_test, notes)
     if arcsinh:
         values = _arcsinh(values)
         notes.append("Each signal x is replaced by arcsinh x = ln(x + √(x² + 1)).")
+    values.attrs = {"roles": given, "is_clean": True}  # so that a model does not doubt what was settled here
     return Cleaned(Rows(values, labels), None if test is None else is_test, label, tuple(notes))
 
 
@@ -111,6 +146,7 @@ def split_rows(cleaned: Cleaned, test_share: float = 0.3, seed: int = 0, shuffle
         notes += ("The labels are shuffled, so the features can say nothing true about them.",)
     if labels[~is_test].nunique() < 2:
         raise InputError(f"The training rows need at least two different values of {label}.", field="label")
+    notes += _only_in_test(values, is_test)
     held = Rows(values[is_test], labels[is_test]) if is_test.any() else None
     return Dataset(Rows(values[~is_test], labels[~is_test]), held, notes)
 
@@ -135,31 +171,37 @@ def _feature_names(
         raise InputError(f"The table has no column {label} that could be the label.", field="label")
     if unknown := set(wanted or ()) - set(allowed):
         raise InputError(f"The table has no column {min(unknown)} that could be a feature.", field="features")
-    unfit = set() if wanted else set(unfit_columns(table)) - {label}
-    if unfit:
-        notes.append(
-            f"Columns left out for being empty or holding names: {', '.join(sorted(map(str, unfit)))}."
-        )
-    names = [name for name in dict.fromkeys(wanted or allowed) if name != label and name not in unfit]
+    roles = column_roles(table, label, wanted)
+    names = [name for name in dict.fromkeys(wanted or allowed) if roles[name] in (NUMBER, CATEGORY)]
+    notes += notes_on_columns(table, roles, bool(wanted))
     if not names:
-        raise InputError("Choose at least one feature besides the label.", field="features")
+        raise InputError(
+            " ".join(["Choose at least one feature besides the label.", *notes]), field="features"
+        )
+    if not wanted:
+        check_positions(table, names)
     return names
 
 
-def _stacked(table: pd.DataFrame, test: pd.DataFrame | None, names: list[str]) -> pd.DataFrame:
-    """Both tables as one, so that they are prepared alike."""
-    if test is None:
-        return table[names]
-    ours, theirs = candidate_columns(table), candidate_columns(test)
-    if len(ours) == len(theirs) and all(str(name).startswith("column ") for name in theirs):
-        test = test[theirs].set_axis(ours, axis=1)  # it had no header, so positions decide
-    if absent := [name for name in names if name not in test.columns]:
-        raise InputError(f"The test table has no column {absent[0]}.", field="test")
-    if len(unlike := numeric_columns(table[names]).symmetric_difference(numeric_columns(test[names]))):
+def _check_classes(labels: pd.Series, is_test: Flags, notes: list[str]) -> None:
+    sizes = labels[~is_test].value_counts()
+    if len(sizes) > 1 and len(new := labels[is_test & ~labels.isin(sizes.index)].unique()):
         raise InputError(
-            f"Column {unlike[0]} holds numbers in one table and text in the other.", field="test"
+            f"The test table has the label {listing(new)}, which no training row has. "
+            f"Write its labels as the training table does: {listing(sizes.index)}.",
+            field="test",
         )
-    return pd.concat([table[names], test[names]])
+    if len(labels) >= 10 and len(lone := sizes.index[sizes == 1]):
+        notes.append(Caution(f"Classes with a single training row: {listing(lone)}."))
+
+
+def _only_in_test(features: pd.DataFrame, is_test: Flags) -> tuple[str, ...]:
+    new = [
+        f"{name} = {value}"
+        for name, column in features.select_dtypes(exclude=["number", "category"]).items()
+        for value in sorted(set(column[is_test].unique()) - set(column[~is_test].unique()))
+    ]
+    return (Caution(f"Values in test rows that no training row has: {listing(new)}."),) if new else ()
 
 
 def _signals(features: pd.DataFrame) -> pd.DataFrame:
@@ -178,13 +220,17 @@ def _usable(rows: pd.DataFrame, features: list[str], least_signal: float | None,
     infinite = np.isinf(rows[numeric_columns(rows)].to_numpy(float, na_value=0))
     keep = ~(rows.isna().to_numpy().any(axis=1) | infinite.any(axis=1))
     if not keep.all():
-        notes.append(f"Rows left out for a missing or infinite value: {(~keep).sum():,} of {len(keep):,}.")
+        where = listing(
+            dict.fromkeys([*rows.columns[rows.isna().any()], *numeric_columns(rows)[infinite.any(axis=0)]])
+        )
+        lost = f"{(~keep).sum():,} of {len(keep):,}"
+        notes.append(Caution(f"Rows left out for a missing or infinite value in {where}: {lost}."))
     if least_signal is not None:
         least = checks.real(least_signal, "least_signal")
         strong = _signals(rows[features][keep]).sum(axis=1).to_numpy() >= least
-        notes.append(
-            f"Rows left out for a total signal below {least:g}: {(~strong).sum():,} of {len(keep):,}."
-        )
+        lost = f"{(~strong).sum():,} of {len(keep):,}"
+        if not strong.all():
+            notes.append(Caution(f"Rows left out for a total signal below {least:g}: {lost}."))
         keep[keep] = strong
     if not keep.any():
         raise InputError(f"No row is left. {notes[-1] if len(keep) else ''}".strip(), field="table")
@@ -195,7 +241,9 @@ def _above_median(column: pd.Series, is_test: Flags, notes: list[str]) -> pd.Ser
     if not is_numeric_dtype(column):
         raise InputError(f"Column {column.name} holds text, so it has no median.", field="label")
     median = column[~is_test].median()
-    notes.append(f"The label is 1 where {column.name} is above its median, {median:.6g}, and 0 elsewhere.")
+    notes.append(
+        Caution(f"The label is 1 where {column.name} is above its median, {median:.6g}, and 0 elsewhere.")
+    )
     return (column > median).astype(int).rename(f"high {column.name}")
 
 
@@ -212,29 +260,3 @@ def _as_classes(column: pd.Series) -> pd.Series:
     if not is_numeric_dtype(column):
         return column.astype(str)
     return column.astype(int) if column.abs().max() < 1e15 and (column % 1 == 0).all() else column
-
-
-def _spell_out_sequences(features: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """A column of equally long sequences becomes one column of letters for each position."""
-    for name in tracked(features.columns.drop(numeric_columns(features)), "Looking for sequences", 10):
-        text = features[name].astype(str)
-        if not holds_sequences(text):
-            continue
-        length, longest = text.str.len().agg(["min", "max"])
-        if length != longest:
-            raise InputError(
-                f"The sequences in {name} have from {length:,} to {longest:,} letters. "
-                "To compare them position by position, cut or align them to one length.",
-                field="features",
-            )
-        limits.TABLE_CELLS.check(features.size + len(text) * (length - 1), "features")
-        letters = np.frombuffer("".join(text.tolist()).upper().encode(), np.uint8).reshape(-1, length)
-        codes, alphabet = pd.factorize(letters.ravel(), sort=True)
-        kind = pd.CategoricalDtype([chr(letter) for letter in alphabet])
-        positions = {
-            f"{name} {at + 1}": pd.Categorical.from_codes(column, dtype=kind)
-            for at, column in enumerate(codes.reshape(letters.shape).T)
-        }
-        features = pd.concat([features.drop(columns=name), pd.DataFrame(positions, features.index)], axis=1)
-        notes.append(f"Each of the {length:,} positions of {name} is a feature.")
-    return features

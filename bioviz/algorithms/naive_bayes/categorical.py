@@ -1,5 +1,6 @@
 """Categorical features: how often each value occurs in each class."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from propcache import cached_property
 from scipy.special import rel_entr
 
+from bioviz.algorithms.classification.text import folded
 from bioviz.core import limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.compiled import kernel
@@ -40,11 +42,36 @@ class Categories:
         with np.errstate(divide="ignore"):
             return np.where(self.probabilities.any(axis=2, keepdims=True), np.log(self.probabilities), 0.0)
 
+    def values_of(self, feature: int) -> list[Any]:
+        return self.values[self.seen[feature, :-1]].tolist()
+
+    def unseen(self, row: Ints) -> list[int]:
+        """The features whose value in one row of codes no training row has."""
+        return np.flatnonzero(~self.seen[np.arange(len(row)), row]).tolist()
+
+    @cached_property
+    def spellings(self) -> dict[str, list[int]]:
+        """The positions of the values that differ only in case or spacing."""
+        spellings = defaultdict(list)
+        for code, value in enumerate(self.values):
+            spellings[folded(value)].append(code)
+        return dict(spellings)
+
     def codes(self, table: pd.DataFrame) -> Ints:
-        """Each cell's position in `values`."""
+        """Each cell's position in `values`. A feature that has only Overcast takes overcast for it."""
         codes, found = _encode(table)
         known = self.values.get_indexer(found)
-        return _renumber(codes, np.where(known < 0, len(self.values), known))
+        respelt = []
+        for at, value in enumerate(found):
+            alike = self.spellings.get(folded(value), [])
+            if alike and alike != [known[at]]:
+                has = self.seen[:, alike]
+                rows, features = np.nonzero((codes == at) & (has.sum(axis=1) == 1))
+                respelt.append((rows, features, np.array(alike)[has.argmax(axis=1)[features]]))
+        codes = _renumber(codes, np.where(known < 0, len(self.values), known))
+        for rows, features, usual in respelt:
+            codes[rows, features] = usual
+        return codes
 
     def log_terms(self, row: pd.DataFrame) -> Floats:
         """ln P(x | class) for each feature of one row: features × classes."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,15 @@ from bioviz.algorithms.classification.arguments import (
     is_numeric,
     label_array,
 )
+from bioviz.algorithms.classification.text import check_clean
+from bioviz.algorithms.naive_bayes import doubts
 from bioviz.algorithms.naive_bayes.categorical import Categories, count_categories
 from bioviz.algorithms.naive_bayes.gaussian import Gaussians, fit_gaussians
 from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import InputError
 from bioviz.core.names import names_on
+from bioviz.core.roles import CATEGORY, NUMBER, given_roles
 
 KINDS = ("gaussian", "categorical", "mixed")
 
@@ -46,6 +50,7 @@ class Reasoning:
     log_terms: Floats  # ln P(xj | class): features × classes
     log_joint: Floats  # ln of prior × terms: the priors alone, then after each feature in turn
     posteriors: Floats  # in the same rows
+    notes: tuple[str, ...] = ()  # on values that the training rows do not vouch for
 
     @property
     def impossible(self) -> bool:
@@ -78,9 +83,20 @@ class NaiveBayes:
         parts = [(self.gaussians, self.is_gaussian), (self.categories, ~self.is_gaussian)]
         return [(part, columns) for part, columns in parts if part]
 
+    def _of_kind(self, each: list[Any], gaussian: bool) -> list[Any]:
+        return list(compress(each, self.is_gaussian == gaussian))
+
+    def _lined_up(self, features: Any) -> pd.DataFrame:
+        """New rows under the model's columns. Where no names say which value is which, the first row is checked."""
+        table = as_frame(features, self.train.features.columns)
+        if self.categories and not isinstance(features, pd.DataFrame):
+            first = _columns(table.iloc[:1], ~self.is_gaussian)
+            doubts.check_order(self.categories, first, self._of_kind(self.names, False), self.names)
+        return table
+
     def predict_proba(self, features: Any) -> Floats:
         """P(class | row): rows × classes."""
-        table = as_frame(features, self.train.features.columns)
+        table = self._lined_up(features)
         limits.TABLE_CELLS.check(len(table) * len(self.classes), "features")
         total = np.zeros((len(table), len(self.classes)), order="F")
         for part, columns in self._parts:
@@ -108,28 +124,31 @@ class NaiveBayes:
         return int(np.count_nonzero(self.is_gaussian[:feature] == self.is_gaussian[feature]))
 
     def reason(self, row: Any) -> Reasoning:
-        table = as_frame(row, self.train.features.columns).iloc[:1]
+        table = self._lined_up(row).iloc[:1]
         terms = np.empty((table.shape[1], len(self.classes)))
         for part, columns in self._parts:
             terms[columns] = part.log_terms(_columns(table, columns))
         so_far = np.vstack([np.zeros(len(self.classes)), terms.cumsum(axis=0)])
         with np.errstate(divide="ignore"):
             log_joint = np.log(self.priors) + so_far
-        codes = (
-            self.categories.codes(_columns(table, ~self.is_gaussian))[0]
-            if self.categories
-            else np.empty(0, int)
-        )
-        return Reasoning(
-            table.to_numpy(object)[0].tolist(), codes, terms, log_joint, posterior(self.priors, so_far)
-        )
+        values, codes, notes = table.to_numpy(object)[0].tolist(), np.empty(0, int), []
+        if self.categories:
+            codes = self.categories.codes(_columns(table, ~self.is_gaussian))[0]
+            notes += doubts.never_seen(
+                self.categories, codes, self._of_kind(self.names, False), self._of_kind(values, False)
+            )
+        if self.gaussians:
+            notes += doubts.far_out(
+                self.gaussians, self._of_kind(self.names, True), self._of_kind(values, True)
+            )
+        return Reasoning(values, codes, terms, log_joint, posterior(self.priors, so_far), tuple(notes))
 
 
 def naive_bayes(
     features: Any,
     labels: Any,
     *,
-    kind: str = "gaussian",
+    kind: str = "mixed",
     pseudocount: float = 1,
     priors: Any = None,
     ddof: int = 0,
@@ -137,22 +156,27 @@ def naive_bayes(
 ) -> NaiveBayes:
     """Estimate each class's prior, and each feature's distribution within each class.
 
-    `kind="mixed"` takes numeric columns as Gaussian and the others as categorical. `priors` are weights, in
-    the classes' order or by class; without them, the classes' shares are used. A variance divides by
-    n − `ddof`. `test` is a pair of features and labels, which are scored but never fitted.
+    `kind="mixed"` counts text and columns of 0s and 1s as categories, and takes other numbers as Gaussian.
+    `priors` are weights, in the classes' order or by class; without them, the classes' shares are used. A
+    variance divides by n − `ddof`. `test` is a pair of features and labels, which are scored but never fitted.
     """
     train = _rows(features, labels)
     table = train.features
     pseudocount, ddof = checks.real(pseudocount, "pseudocount", 0), checks.whole(ddof, "ddof", 0, 1)
     y, classes = _classes(train.labels)
     sizes = np.bincount(y)
-    is_gaussian = _gaussian_columns(table, checks.one_of(kind, "kind", KINDS))
+    held_out = None if test is None else _rows(*test, table.columns)
+    is_gaussian = gaussian_columns(train, held_out, checks.one_of(kind, "kind", KINDS))
     gaussians = categories = None
     if is_gaussian.any():
         gaussians = fit_gaussians(_columns(table, is_gaussian), y, sizes, ddof)
     if not is_gaussian.all():
         categories = count_categories(_columns(table, ~is_gaussian), y, len(classes), pseudocount)
-    held_out = None if test is None else _rows(*test, table.columns)
+    if not table.attrs.get("is_clean"):
+        check_clean(classes.tolist(), "the labels", "labels")
+        if categories:
+            names = list(compress(names_on(table.columns, "feature"), ~is_gaussian))
+            doubts.check_values(categories, names, may_be_numbers=kind == "mixed")
     shares = sizes / len(y) if priors is None else _priors(priors, classes)
     return NaiveBayes(
         train, held_out, classes, sizes, shares, pseudocount, is_gaussian, gaussians, categories
@@ -184,8 +208,19 @@ def _columns(table: pd.DataFrame, wanted: NDArray[np.bool_]) -> pd.DataFrame:
     return table if wanted.all() else table.iloc[:, np.flatnonzero(wanted)]
 
 
-def _gaussian_columns(table: pd.DataFrame, kind: str) -> NDArray[np.bool_]:
-    return is_numeric(table) if kind == "mixed" else np.full(table.shape[1], kind == "gaussian")
+def gaussian_columns(train: Rows, test: Rows | None, kind: str) -> NDArray[np.bool_]:
+    """A bell fits no column of 0s and 1s, so that is counted, unless it was given the role of a number."""
+    table = train.features
+    if kind != "mixed":
+        return np.full(table.shape[1], kind == "gaussian")
+    numeric, given = is_numeric(table), given_roles(table)
+    binary = numeric.copy()
+    binary[numeric] = np.isin(_columns(table.iloc[:1], numeric).to_numpy(float, na_value=np.nan)[0], [0, 1])
+    if binary.any():  # the first row has ruled out most columns
+        x = np.vstack([_columns(rows.features, binary).to_numpy() for rows in (train, test) if rows])
+        binary[binary] = [set(column) == {0, 1} for column in map(pd.unique, x.T)]
+    is_set = {role: table.columns.isin([n for n in given if given[n] == role]) for role in (NUMBER, CATEGORY)}
+    return numeric & (~binary | is_set[NUMBER]) & ~is_set[CATEGORY]
 
 
 def _priors(priors: Any, classes: NDArray[Any]) -> Floats:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from bioviz.algorithms.classification import Predictions
 from bioviz.algorithms.naive_bayes import NaiveBayes
+from bioviz.core.words import Caution
 from bioviz.views.classification import (
     calibration_panel,
     confusion_panel,
@@ -55,7 +56,9 @@ def scores(model: NaiveBayes, *, logistic: Predictions | None = None, decimals: 
         f"{name} is right on {row['accuracy']:.1%} and is {row['mean confidence']:.1%} sure on average"
         for name, row in table.items()
     ]
-    notes = [] if model.test else ["No rows are held out, so these scores are flattering."]
+    notes: list[str] = (
+        [] if model.test else [Caution("No rows are held out, so these scores are flattering.")]
+    )
     if logistic:
         notes.append(
             "Logistic regression is fitted to its optimum, each class against the rest, "

@@ -23,7 +23,7 @@ def steps(model: NaiveBayes, *, row: Any = 0, decimals: int = 4) -> Figure:
     counts, probabilities, prediction = _in_one_type(
         [_counts(board), _probabilities(board), _prediction(board)]
     )
-    notes = []
+    notes = list(board.query.reasoning.notes)
     if len(board.rest):
         notes.append(f"Of {len(model.names):,} features, the tables show those that say most about this row.")
     if len(board.classes) < len(model.classes):

@@ -63,7 +63,7 @@ def waterfall(model: NaiveBayes, *, row: Any = 0, base: str = "e", decimals: int
         return None
 
     bars = fall.panel("The evidence about " + query.name, f"Log odds ({log})", (against, favoured), 350)
-    notes = []
+    notes = list(reasoning.notes)
     if len(model.classes) > 2:
         notes.append("The waterfall sets the most probable class against the next.")
     return Figure(
