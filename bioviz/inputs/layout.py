@@ -9,7 +9,7 @@ from bioviz.core import limits
 from bioviz.core.checks import LARGEST
 from bioviz.core.errors import Doubt, InputError
 from bioviz.core.words import Caution, count
-from bioviz.inputs.cells import as_decimal, is_number, is_text
+from bioviz.inputs.cells import as_decimal, is_missing, is_number, is_text
 from bioviz.inputs.grid import SAMPLE, Grid, Row, usual_width
 from bioviz.inputs.notes import listed, quoted
 
@@ -63,6 +63,8 @@ def are_row_names(heading: str | None, column: tuple[str, ...], beside_numbers: 
         return not (may_be_trait and _are_categories(column))
     if heading and labels_rows(heading):
         return False
+    if heading and re.fullmatch("(?i)seq(uence)?s?", heading) and re.fullmatch("(?i)[ACGTUN]{4,}", column[0]):
+        return False
     texts, distinct = sum(map(is_text, column)), len(set(column))
     could_be_ids = distinct == len(column) and all(cell.isalnum() for cell in column)
     if texts == 0 or (texts < _numbers_in(column) and not could_be_ids):
@@ -74,10 +76,15 @@ def are_row_names(heading: str | None, column: tuple[str, ...], beside_numbers: 
 
 def _are_categories(column: tuple[str, ...]) -> bool:
     """A few values that keep coming back, such as mutated and normal, or 0 and 1, name no row."""
-    values = set(column)
+    filled = [cell for cell in column if not is_missing(cell)]
+    values = set(filled)
     are_words = all(value.isalpha() and not value.isupper() for value in values)
-    is_few = 2 <= len(values) <= min(12, len(column) * (2 / 3 if are_words else 1 / 2))
-    return is_few and (any(map(is_text, values)) or set(filter(is_number, values)) == {"0", "1"})
+    is_few = (
+        2
+        <= len({value.lower() for value in values})
+        <= min(12, len(filled) * (2 / 3 if are_words else 1 / 2))
+    )
+    return is_few and (any(map(is_text, values)) or values == {"0", "1"})
 
 
 def note_left_out(given: list[Row], kept: list[Row], notes: list[str]) -> None:

@@ -56,7 +56,8 @@ class Preparation:
 
     def controls(self, table: Source, sample: str, test_sample: str) -> list[Control]:
         cuts = {"auto": "Work it out", "no": "As it is", "yes": "Above its median"}
-        cases = {"auto": "Ask if in doubt", "ignore": "Are the same", "keep": "Differ"}
+        cases = {"auto": "Ask if in doubt", "ignore": "Are the same", "keep": "Differ in codes such as Aa",
+                 "exact": "Always differ"}  # fmt: skip
         readings = {
             "auto": "Auto-detect",
             "positions": "A feature for each position",

@@ -75,6 +75,9 @@ def test_the_headline_counts_every_row():
         ("sky,x,ill/sun,1.5,y/rain,2.5,n/fog,1.5,y/sun,3.5,n/fog,1,n", ["sky", "x"]),
         ("start,strand,real/ATG,+,y/GTG,-,n/ATG,-,y/GTG,+,n", ["start", "strand"]),
         ("chromosome,x,ill/X,1.5,y/X,2.5,n/Y,1.5,y/Y,3.5,n", ["chromosome", "x"]),
+        ("gene,x,ill/mutated,1,y/normal,2,n/NA,1,y/Mutated,3,y/normal,1,n", ["gene", "x"]),
+        ("x,ill,remark/1,y,aa/2,n,bb/3,y,cc/3,n,dd/5,y,ee/1,n,ff", ["x"]),
+        ("sequence,on/ACGT,y/ACGG,n", [f"sequence {n}" for n in range(1, 5)]),
         ("box,on/TATA,y/CAAT,n/TATA,y/CAAT,n", ["box"]),
         ("box,on/TATAAA,y/CAAT,n/TATAAA,y/GGGCGG,n", ["box"]),
     ],
@@ -138,11 +141,11 @@ def test_the_role_of_a_category_keeps_sequences_whole():
     assert data.train.features["box"].tolist() == ["TATA", "CAAT"]
 
 
-@pytest.mark.parametrize("gap", ["NA", "?", "NaN", "null"])
+@pytest.mark.parametrize("gap", ["NA", "?", "NaN", "-"])
 def test_a_gap_is_no_class_and_no_category(gap):
-    text = f"drug,outcome/none,ill/none,ill/a,well/a,well/a,{gap}/{gap},well"
+    text = f"drug,outcome/none,ill/none,ill/statin,well/statin,well/statin,{gap}/{gap},well"
     data = prepared(text)
-    assert (data.classes, set(data.train.features["drug"])) == (["ill", "well"], {"none", "a"})
+    assert (data.classes, set(data.train.features["drug"])) == (["ill", "well"], {"none", "statin"})
     assert "2 of 6" in cautions(data.notes)
     assert gap in prepared(text, keep_na=True).classes
 
@@ -153,6 +156,13 @@ def test_spellings_are_merged_across_both_tables():
     assert bv.design_matrices(data, "yes").test.labels.tolist() == [0, 1]
     assert data.test.features["sky"].tolist() == ["Sunny", "Rain"]
     assert "“Yes” as “yes”" in cautions(data.notes)
+
+
+def test_keeping_codes_apart_still_merges_words():
+    text = GENOTYPES + "/aa,1.5,Yes"
+    data = prepared(text, case="keep")
+    assert (data.classes, data.train.features["genotype"].nunique()) == (["no", "yes"], 3)
+    assert prepared(text, case="exact").classes == ["Yes", "no", "yes"]
 
 
 def test_test_rows_with_other_labels_are_refused_and_other_values_named():
@@ -178,6 +188,8 @@ def test_a_new_row_out_of_order_is_refused_and_a_strange_value_is_named():
     assert caught.value.field == "query"
     with pytest.raises(bv.InputError, match="out of order"):
         bv.naive_bayes(*prepared(PLAY).train).predict([["weak", "Rain"]])
+    with pytest.raises(bv.InputError, match="out of order"):
+        bv.naive_bayes([["M", "Y"], ["F", "N"]], [0, 1]).predict(["Y", "M"])
     assert "sky = fog" in cautions(view("naive_bayes", PLAY, query="fog, weak").notes())
     sizes = "cm,kg,sex/180.5,80.5,m/178,82,m/160,55,f/163,57,f"
     assert "cm = 56" in cautions(view("naive_bayes", sizes, query="56, 161").notes())

@@ -44,7 +44,8 @@ def default_label(table: pd.DataFrame) -> str:
     names = candidate_columns(table)
     if len(names) < 2:
         raise InputError("The table needs a label column and at least one feature column.", field="table")
-    names = [name for name in names if name not in given] or names
+    taken = given | _unfit_columns(table)
+    names = [name for name in names if name not in taken] or names
     if named := [name for name in names if str(name).lower() in LABEL_NAMES]:
         return named[0]
     first, last = (_class_count(table[name]) for name in (names[0], names[-1]))

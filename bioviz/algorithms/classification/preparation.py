@@ -79,8 +79,9 @@ def prepare_table(
 ) -> Dataset:
     """Pick the label and features, clean the rows and, unless there is a `test` table, hold some out.
 
-    `roles` adds to those that `read_table` was given. `case` ("ignore" or "keep") says whether Aa is aa, and
-    `sequences` ("positions" or "whole") how TATA is read. With `keep_na`, NA and ? in text are values.
+    `roles` adds to those that `read_table` was given. `case` ("ignore" or "keep") says whether Aa is aa; with
+    "exact", not even Yes is yes. `sequences` ("positions" or "whole") says how TATA is read. With `keep_na`,
+    NA and ? in text are values.
     """
     if roles:
         if absent := [name for name in roles if name not in table.columns]:
@@ -191,7 +192,7 @@ def _check_classes(labels: pd.Series, is_test: Flags, notes: list[str]) -> None:
             f"Write its labels as the training table does: {listing(sizes.index)}.",
             field="test",
         )
-    if len(labels) >= 10 and len(lone := sizes.index[sizes == 1]):
+    if len(labels) > 4 and len(lone := sizes.index[sizes == 1]):
         notes.append(Caution(f"Classes with a single training row: {listing(lone)}."))
 
 

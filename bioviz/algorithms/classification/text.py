@@ -11,7 +11,7 @@ from bioviz.core.errors import Doubt, InputError
 from bioviz.core.roles import IGNORED, LABEL, NUMBER
 from bioviz.core.words import Caution, listing
 
-CASES = ("auto", "ignore", "keep")
+CASES = ("auto", "ignore", "keep", "exact")
 # "none", "-" and "Na" are absent, since they are a treatment, a strand and an ion.
 is_gap = re.compile(r"\s*(NA|na|\?|(?i:#?n/a|n\.a\.|nan|null|<na>|missing)|)\s*").fullmatch
 is_number = re.compile(r"\s*[-+−]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][-+−]?\d+)?\s*").fullmatch
@@ -43,7 +43,11 @@ def are_one_word(group: list[str]) -> bool:
 
 def without_gaps(column: pd.Series, notes: list[str]) -> pd.Series:
     """With NA, ? and the like as missing values."""
-    gaps = [value for value in column.dropna().unique() if is_gap(str(value))]
+    values = column.dropna().astype(str).unique().tolist()
+    gaps = list(filter(is_gap, values))
+    signs = {value for value in values if len(value) == 1 or "+" in value} - set(gaps)
+    if signs <= set("-–—.") and len(values) > len(signs) + len(gaps) + 1:
+        gaps += sorted(signs)  # among words, a dash is no strand and no gap of an alignment
     if not gaps:
         return column
     notes.append(Caution(f"In {column.name}, {_quoted(gaps)} counts as missing."))
@@ -53,7 +57,9 @@ def without_gaps(column: pd.Series, notes: list[str]) -> pd.Series:
 def in_one_spelling(column: pd.Series, training_rows: int, case: str, notes: list[str]) -> pd.Series:
     """Each value as the training rows most often spell it."""
     usual_first = [*column.iloc[:training_rows].value_counts().index, *column.dropna().unique()]
-    groups = [] if case == "keep" else spellings(dict.fromkeys(usual_first))
+    groups = [] if case == "exact" else spellings(dict.fromkeys(usual_first))
+    if case == "keep":
+        groups = list(filter(are_one_word, groups))
     if case == "auto" and (unsure := [group for group in groups if not are_one_word(group)]):
         answers = {"They differ": {"case": "keep"}, "They are the same": {"case": "ignore"}}
         raise Doubt(f"{column.name} has {_quoted(unsure[0])}. Are these different values?", answers)

@@ -44,7 +44,7 @@ def with_text_read(
     for name in tracked(_text_columns(rows), "Reading the text", 10):
         column = rows[name].astype("str")
         column = column if keep_na else without_gaps(column, notes)
-        if name != rows.columns[0] and case != "keep" and holds_sequences(column):
+        if name != rows.columns[0] and case != "exact" and holds_sequences(column):
             read[name] = column.str.upper()  # lower case only marks repeats
         else:
             read[name] = in_one_spelling(column, training_rows, case, notes)

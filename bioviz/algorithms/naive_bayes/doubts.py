@@ -14,6 +14,7 @@ from bioviz.core.words import Caution, listing
 
 FAR = 10  # standard deviations
 MOST_CODES = 5
+WINDOW = 15  # so many features of one letter each are a protein's positions
 
 
 def check_values(counted: Categories, names: list[str], may_be_numbers: bool) -> None:
@@ -34,7 +35,8 @@ def check_values(counted: Categories, names: list[str], may_be_numbers: bool) ->
 
 def check_order(counted: Categories, row: pd.DataFrame, names: list[str], order: list[str]) -> None:
     """One word under another feature may be new. Two or more mean that the row is in another order."""
-    if all(len(str(value)) == 1 for value in counted.values):
+    letters = "".join(map(str, counted.values))
+    if len(letters) == len(counted.values) and (set(letters) <= set("ACGTUN") or len(names) >= WINDOW):
         return  # any letter may turn up at any position of a sequence
     seen, misplaced = counted.seen, []
     for j in counted.unseen(counted.codes(row)[0]):
