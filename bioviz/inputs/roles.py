@@ -58,9 +58,12 @@ def with_roles(table: pd.DataFrame, roles: Mapping[str, str]) -> pd.DataFrame:
         table = table.set_index(_as_text(table[names[-1]])).drop(columns=names[-1])
     if table.columns.empty:
         raise InputError("No column is left beside the names. Give one the role of a number or a category.")
-    kept = {name: LABEL if role == NAME else role for name, role in given.items() if name in table.columns}
+    kept = {name: role for name, role in given.items() if name in table.columns}
     ignored = [*attrs.get("ignored", ()), *(name for name, role in given.items() if role == IGNORED)]
-    table.attrs = attrs | {"roles": attrs.get("roles", {}) | kept, "ignored": ignored}
+    table.attrs = attrs | {
+        "roles": {name: role for name, role in attrs.get("roles", {}).items() if name not in kept} | kept,
+        "ignored": ignored,
+    }
     return table
 
 

@@ -105,7 +105,8 @@ class Data(Control):
             if (key := f"{self.key}_{name}") not in own:
                 settings[name] = value
             elif name == "roles":
-                settings[key] = tuple({**dict(values[key]), **value}.items())
+                earlier = [(column, role) for column, role in values[key] if column not in value]
+                settings[key] = (*earlier, *value.items())  # of two labels, the later counts
             else:
                 settings[key] = {argument: word for word, argument in _ARGUMENTS.items()}.get(value, value)
         return settings

@@ -323,3 +323,20 @@ def test_huge_classes_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "CLASS_MEMBERS", limits.Limit(5, "members", "classes", "Choose a larger k."))
     with pytest.raises(bv.InputError, match="larger k"):
         bv.pseudoalign(CLASSROOM, [], 3)
+
+
+def test_mates_go_with_their_reads_by_name_and_the_same_file_twice_is_refused():
+    transcripts = bv.load_example("hox_transcripts")
+    reads, mates = (list(bv.load_example(f"hox_reads_{end}").values())[:200] for end in (1, 2))
+    first = {f"run.{n}/1": read for n, read in enumerate(reads)}
+    second = {f"run.{n}/2": mate for n, mate in enumerate(mates)}
+
+    def classes(given):
+        return bv.pseudoalign(transcripts, first, 31, both_strands=True, mates=given).read_class.tolist()
+
+    assert classes(dict(reversed(second.items()))) == classes(mates) != classes(mates[::-1])
+    assert classes({f"other{n}": mate for n, mate in enumerate(mates)}) == classes(mates)
+    with pytest.raises(bv.InputError, match="reads over again"):
+        classes(first)
+    with pytest.raises(bv.InputError, match=r"run\.7 has no mate"):
+        classes({name.replace("run.7/", "stray/"): mate for name, mate in second.items()})

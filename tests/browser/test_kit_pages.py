@@ -161,3 +161,33 @@ def test_typing_over_an_example_makes_it_own_data_and_bundled_data_is_on_offer(v
     assert "Database: 46 globins" in visitor.text() and "HBB_HUMAN" in visitor.figure.inner_text()
     visitor = visit("em", {"example": "equal", "compatibility": READS.decode()})
     assert visitor.page.get_by_role("combobox", name="Example").input_value() == "Your own data, as opened"
+
+
+def test_doubt_is_a_question_and_roles_can_be_changed(visit):
+    rows = [f"{1 + n % 2},{n * 0.37:.2f},{n % 5 + 0.5},{9.1 - n:.1f}" for n in range(12)]
+    visitor = visit(
+        "kmeans",
+        {"example": "own", "tab": "clusters", "table": "\n".join(["stage,a,b,c", *rows, "1,NA,1,1"])},
+    )
+    assert "Is it a label, or data?" in visitor.text() and not visitor.figure.count()
+    headline, warning = (visitor.page.locator(f".bioviz-{part}") for part in ("headline", "cautions"))
+    visitor.click("It is a label")
+    assert headline.inner_text() == "12 rows × 3 columns, as given; 1 set aside"
+    assert "Set aside 1 row" in warning.inner_text()
+    assert warning.bounding_box()["y"] < visitor.page.locator(".bioviz-panels").bounding_box()["y"]
+
+    visitor.click("Data", "tab")
+    assert "stage · label" in visitor.page.get_by_test_id("stDataFrame").first.text_content()
+    for box, option in (("Column", "a"), ("Its role", "ignored")):
+        visitor.page.get_by_role("combobox", name=box, exact=True).click()
+        visitor.settle().page.get_by_role("option", name=option, exact=True).click()
+        visitor.settle()
+    visitor.click("Show the figure")
+    assert headline.inner_text() == "13 rows × 2 columns, as given" and not warning.is_visible()
+    assert visit("kmeans", visitor.link()).scene() == visitor.scene()
+
+
+def test_sequences_that_may_be_one_or_several_are_asked_about(visit):
+    visitor = visit("alignment").type("Sequence a", "ACGT GGCC")
+    assert not visitor.figure.count()
+    assert "8 letters with 7" in visitor.click("One sequence").figure.inner_text()

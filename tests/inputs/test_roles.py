@@ -133,3 +133,9 @@ def test_each_role_can_be_given_to_any_column():
     assert list(rows.labels) == ["dose"]
     with pytest.raises(bv.InputError, match="“symbol” must hold numbers, but row 1 holds “a”"):
         points(text, roles={"symbol": "number"})
+
+
+def test_rows_of_summary_are_no_genes():
+    rows = points(b"gene,a,b\nMean,1,2\ng2,3,5\n__other,70,80\nTotal,74,87")
+    assert list(rows.values.index) == ["Mean", "g2"]
+    assert any(isinstance(note, Caution) and "Total" in note for note in rows.notes)

@@ -3,6 +3,7 @@ import pytest
 
 import bioviz as bv
 from bioviz.algorithms.hierarchical import LINKAGES, METRICS
+from bioviz.ui import code_tab
 from bioviz.ui.catalog import load
 from bioviz.ui.view import View
 from bioviz.views import hierarchical as views
@@ -52,10 +53,29 @@ def test_a_constant_row_is_set_aside_by_name():
     assert "1 constant row: “flat”" in " ".join(view(table=table, metric="correlation").notes())
 
 
-def test_a_distance_matrix_given_as_points_is_noticed():
-    assert "looks like a distance matrix" in " ".join(
-        view(table="x A B C\nA 0 2 4\nB 2 0 6\nC 4 6 0").notes()
+SQUARE = "x A B C D\nA 0 2 6 10\nB 2 0 5 9\nC 6 5 0 4\nD 10 9 4 0"
+
+
+@pytest.mark.parametrize(
+    "table", [SQUARE, "4\nA\nB 2\nC 6 5\nD 10 9 4", ",A,B,C,D\nA,0,2,6,10\nB,,0,5,9\nC,,,0,4\nD,,,,0"]
+)
+def test_a_distance_matrix_is_used_as_distances_on_every_tab(table):
+    shown, notebook = view(table=table), {}
+    exec(code_tab.snippet(shown), notebook)
+    assert notebook["result"].merges[:, 2].tolist() == [2, 4, 7.5]
+    assert "distances among 4" in shown.headline() and "coordinates" not in " ".join(shown.notes())
+    tabs = [tab.key for tab in shown.lesson.open_tabs(shown.settings)]
+    assert tabs == ["merging", "linkages", "heat_map"] and all(
+        view(table=table, tab=t).packed() for t in tabs
     )
+
+
+def test_it_can_be_taken_for_points_and_the_api_asks():
+    assert "looks like a distance matrix" in " ".join(view(table=SQUARE, holds="points").notes())
+    with pytest.raises(bv.InputError, match="metric='precomputed' or metric='euclidean'"):
+        bv.hierarchical(bv.read_table(SQUARE.encode()))
+    with pytest.raises(bv.InputError, match="must be square"):
+        bv.hierarchical([[0, 1], [2, 0]], metric="precomputed")
 
 
 def test_the_patients_are_set_against_their_diagnosis():

@@ -10,7 +10,7 @@ from bioviz.inputs.examples import TITLES
 from bioviz.inputs.simulated.pseudoalignment import simulated_reads
 from bioviz.ui import code_tab, codec
 from bioviz.ui.catalog import CATALOG, load
-from bioviz.ui.kit import Builtin, Settings, Upload
+from bioviz.ui.kit import Builtin, Caution, Settings, Upload
 from bioviz.ui.lesson import holds
 from bioviz.ui.state import LessonState
 from bioviz.ui.view import View
@@ -149,3 +149,48 @@ def test_each_bundled_data_set_on_offer_is_of_its_inputs_kind_and_goes_into_a_li
             data.kind == "table"
         )
         assert codec.decode(lesson, codec.encode(lesson, values)) == (values, [])
+
+
+@pytest.mark.parametrize("stem", CATALOG)
+def test_every_example_says_what_is_computed_and_opens_without_a_question(stem):
+    for example in load(stem).every_example:
+        assert any(map(str.isdigit, View(stem, load(stem).values(example=example)).headline())), example
+
+
+def test_typed_coordinates_are_not_scaled_and_given_centres_share_the_points_units():
+    points = "x y z\n1 2 9\n2 1 8\n9 1 2\n8 3 1"
+    state = over("kmeans", "six_points", table=points, centers="x y z\n1 2 9\n9 1 2", iterations=0)
+    assert state.view.headline() == "4 rows × 3 columns, as given"
+    state.change("scale", "n")
+    notebook = {}
+    exec(code_tab.snippet(state.view), notebook)
+    assert notebook["result"].centers == pytest.approx(bv.zscore_rows([[1, 2, 9], [9, 1, 2]]))
+    assert notebook["chart"].datasets == drawing(state.view) and "centres scaled" in state.view.headline()
+
+
+def test_an_alignment_given_as_distances_is_taken_for_one():
+    aligned = ">a\nACGTACGT\n>b\nACGTACGA\n>c\nACCTACGA"
+    state = over("phylogeny", "clock", distances=aligned)
+    assert (state.values["source"], state.values["aligned"]) == ("aligned", aligned)
+    assert state.view.headline().startswith("3 taxa × 8 sites")
+    assert over("phylogeny", "clock", distances="A B\nA 0 x").values["source"] == "distances"
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_em_says_what_was_mapped_and_how_until_its_tables_change(paired):
+    mapping = load("pseudoalignment")
+    send = next(action for action in mapping.actions if action.lesson == "em")
+    state = LessonState(
+        "em", load("em").values(example="own", **send.values(mapping.settings(example="hox", paired=paired)))
+    )
+    cautions = " ".join(note for note in state.view.notes() if isinstance(note, Caution))
+    said = state.view.headline() if paired else cautions
+    assert "k = 31, on both strands" in said and ("9,413 mapped" if paired else "9,268 mapped") in said
+    assert ("read length" in cautions) != paired
+    state.change("lengths", state.values["lengths"] + "\n")
+    assert "mapped" not in state.view.headline() + " ".join(state.view.notes())
+
+
+def test_a_references_second_record_is_not_ignored_quietly():
+    notes = over("suffix_tree", "own", genome=">one\nACGTAC\n>two\nGGA").view.notes()
+    assert [note for note in notes if isinstance(note, Caution)] == ["Of 2 records, only one is used."]

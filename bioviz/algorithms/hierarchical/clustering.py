@@ -16,7 +16,7 @@ from bioviz.core import checks, limits
 from bioviz.core.checks import Floats, Ints
 from bioviz.core.errors import Doubt, InputError
 
-METRICS = ("euclidean", "correlation", "precomputed")
+METRICS = ("euclidean", "correlation")  # between points
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,4 +99,4 @@ def _checked_metric(metric: str | None, x: Floats) -> str:
     if metric == "precomputed" and not checks.is_distance_matrix(x, least=2):
         message = "Precomputed distances must be square, symmetric and not negative, with 0 on the diagonal."
         raise InputError(message, field="points")
-    return checks.one_of(metric or "euclidean", "metric", METRICS)
+    return checks.one_of(metric or "euclidean", "metric", (*METRICS, "precomputed"))
