@@ -44,7 +44,9 @@ BINARY = {
     "a PDF document": (rb"%PDF-", _COPY),
     "an RTF document": (rb"\{\\rtf", _COPY),
     "a picture": (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*", "Type or paste its content as text."),
-    "a compressed archive": (rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", _UNPACK),
+    "a compressed archive (bzip2, xz, 7z, RAR or Zstandard)": (
+        rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", _UNPACK,
+    ),
     "a tar archive": (rb"(?s).{257}ustar[\0 ]", _UNPACK),
 }  # fmt: skip
 

@@ -187,7 +187,8 @@ def _are_headings(top: Cells, below: list[Cells], numeric: list[int]) -> bool | 
     """Numbers as headings, such as times, traits or a die's faces, rise and are unlike the rows under them."""
     is_short = len(top) == len(below[0]) - 1 and 0 not in numeric  # as R writes a header
     rows = [[""] * is_short + top, *(row for row in below if len(row) == len(below[0]))]
-    values = np.array([[_value(row[place]) for place in numeric if place < len(rows[0])] for row in rows])
+    width = min(map(len, rows))
+    values = np.array([[_value(row[place]) for place in numeric if place < width] for row in rows])
     headings, data, steps = values[0], values[1:], np.diff(values)
     if len(headings) < 2 or not (steps[0] > 0).all():
         return False

@@ -97,7 +97,9 @@ def transposed(table: pd.DataFrame) -> pd.DataFrame:
     if about:
         turned = pd.concat([pd.DataFrame(about, dtype="str").reindex(turned.index), turned], axis=1)
     turned.attrs = {"notes": [*notes, "Rows and columns were swapped."]}
-    turned.attrs |= {"roles": dict.fromkeys(about, NAME)} if about else {}
+    if about:  # the first that parts the samples into groups is the likeliest label
+        grouping = [name for name in about if 1 < turned[name].nunique() < len(turned)]
+        turned.attrs["roles"] = dict.fromkeys(about, NAME) | dict.fromkeys(grouping[:1], LABEL)
     return turned
 
 

@@ -1,5 +1,6 @@
 """vl-convert, in a process of its own. It holds the GIL while it draws, and aborts on what it cannot read."""
 
+import atexit
 import pickle
 import signal
 import subprocess
@@ -57,6 +58,13 @@ def _ask(request: object) -> Any:
         ) from None
     finally:
         deadline.cancel()
+
+
+@atexit.register
+def _dismiss() -> None:
+    if _worker:
+        _worker.kill()
+        _worker.communicate()
 
 
 def _answer(function: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> None:

@@ -171,7 +171,8 @@ def _kind(settings: Settings, control: Data) -> str:
     if not control.or_distances:
         return control.kind
     with suppress(InputError):
-        if not _parsed(settings, control.key, "table").isna().any(axis=None):
+        numbers = _parsed(settings, control.key, "table").select_dtypes("number")
+        if numbers.size and not numbers.isna().any(axis=None):
             return "table"
     with suppress(InputError):
         if len(_parsed(settings, control.key, "distances")) > 2:

@@ -24,7 +24,7 @@ PHASES = ["M/G1", "G1", "S", "G2", "M"]
 KS = [*range(1, 13), 14, 16, 18, 20, 25, 30, 35, 40]
 _FEW_CELLS = 200
 _ROUNDED = 0.05
-_is_axis = re.compile(r"(?i)[w-z]|([xy]|pc|dim|umap|t-?sne)[ _.]?\d+").fullmatch
+_is_axis = re.compile(r"(?i)[w-z]|column [1-3]|([xy]|pc|dim|umap|t-?sne)[ _.]?\d+").fullmatch
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def scales_centers(s: Settings) -> bool:
 def fitting_scale(s: Settings) -> str:
     """Profiles are scaled, but not coordinates such as x, y, z or PC1, nor points that come with centres."""
     columns = numeric_rows(s.table).values.columns
-    return "n" if is_chosen(s) and len(columns) > 3 and not all(map(_is_axis, columns)) else "none"
+    return "n" if is_chosen(s) and not all(map(_is_axis, columns)) else "none"
 
 
 def roles(s: Settings) -> dict[str, str]:

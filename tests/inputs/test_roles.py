@@ -51,7 +51,7 @@ def test_numbers_that_are_plainly_not_data_are_left_out_with_a_warning(extra):
     rows = points(table(**extra))
     assert rows.values.to_numpy().tolist() == MEASURED.tolist()
     said = [note for note in rows.notes if isinstance(note, Caution)] or [rows.values.index.name]
-    assert list(extra)[-1] in said[0]
+    assert list(extra)[-1] in said[-1]
 
 
 @pytest.mark.parametrize(

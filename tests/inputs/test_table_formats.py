@@ -308,6 +308,7 @@ def test_damage_is_refused_by_the_formats_name(text, cause):
         (b"^SERIES = GSE1\n!Series_title = x\n", "SOFT"),
         (b"@r1\nACGT\n+\nIIII\n", "FASTQ"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_files_are_refused_by_name(data, name):
     with pytest.raises(bv.InputError, match=f"This is .*{name}"):

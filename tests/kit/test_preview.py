@@ -54,10 +54,12 @@ def test_a_broken_request_gets_no_figure(text):
 
 def test_errors_and_large_uploads_are_left_to_the_rerun(state):
     state.change("compatibility", "read A B\nr1 1 7")
+    state.outline = "drawn"
     assert ask(TOKEN) == {}
     for rows, is_previewed in ((10, True), (300_000, False)):
         table = b"read\tA\tB\n" + b"".join(b"r%d\t1\t%d\n" % (row, row % 2) for row in range(rows))
         state.change("compatibility", Upload("reads.tsv", table))
+        state.outline = "drawn"
         assert bool(ask(TOKEN)) == is_previewed
 
 

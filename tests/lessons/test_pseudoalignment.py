@@ -136,11 +136,11 @@ def warnings_drawn(shown):
 def test_an_unknown_fragment_length_reaches_em_only_past_a_warning(changes, tab):
     shown = view(**changes, tab=tab)
     (detour,) = offered(shown)
-    assert "unknown fragment length" in detour.label and not detour.lesson
+    assert detour.label.endswith("…") and not detour.lesson
     shown = view(**changes, **detour.values(shown.settings))
     assert warnings_drawn(shown) and shown.figure.summary.startswith("Warning")
     (send,) = offered(shown)
-    assert "anyway" in send.label and send.values(shown.settings)["lengths"].startswith("# Warning")
+    assert "anyway" in send.label and send.values(shown.settings)["origin_is_doubtful"]
 
 
 @pytest.mark.parametrize(
