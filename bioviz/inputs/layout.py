@@ -18,7 +18,7 @@ Cells = list[str]
 # Headings of a first column that settle whether it names the rows or labels them.
 NAMING = "gene|probe|orf|transcript|isoform|protein|read|state|sample|patient|point|taxon|row|symbol|from"
 LABELLING = "label|class|group|cluster|(cell.?)?type|condition|chr(om(osome)?)?"
-names_rows = re.compile(rf"(?i)#? ?(({NAMING})(id)?|(.*[ ._])?(id|name))s?").fullmatch
+names_rows = re.compile(rf"(?i)#? ?(({NAMING})(id)?|(.*[ ._])?(id|name)|id_ref)s?").fullmatch
 labels_rows = re.compile(rf"(?i)#? ?({LABELLING})").fullmatch
 is_unit = re.compile(r"|\(.*\)|\[.*\]").fullmatch
 
@@ -195,19 +195,17 @@ def _are_headings(top: Cells, below: list[Cells], numeric: list[int]) -> bool | 
     is_even = (np.ptp(steps, axis=1) == 0) & (steps[:, 0] > 0)
     alone_is_whole = len(data) > 2 and not (headings % 1).any() and (data % 1 > 0).any(axis=1).all()
     outside = (headings < np.fmin.reduce(data)) | (headings > np.fmax.reduce(data))
-    is_apart = alone_is_whole or (
-        len(data) > 2 and outside.mean() >= 0.5 and not (steps[1:] > 0).all(axis=1).any()
-    )
+    is_alone = (is_even[0] and not is_even[1:].any()) or not (steps[1:] > 0).all(axis=1).any()
+    is_alone = (is_even[0] and not is_even[1:].any()) or not (steps[1:] > 0).all(axis=1).any()
+    is_apart = alone_is_whole or (len(data) > 2 and outside.mean() >= 0.5 and is_alone)
     is_count = headings[0] in (0, 1) and (steps[0] == 1).all()
     if is_short or (len(headings) > 2 and alone_is_whole and (is_count or 0 not in numeric)):
         return True
     if len(headings) > 3 and is_even[0] and not is_even[1:].any():
         return True if is_count else None
-    return (
-        None
-        if is_apart and (len(headings) > 3 or (is_count and (alone_is_whole or len(data) > 7)))
-        else False
-    )
+    if len(headings) == 2:  # far more often a point
+        return None if is_count and is_apart and (alone_is_whole or len(data) > 7) else False
+    return None if is_apart and (len(headings) > 3 or is_even[0]) else False
 
 
 def _value(cell: str) -> float:

@@ -11,7 +11,7 @@ from pandas.api.types import is_numeric_dtype
 from bioviz.core.checks import one_of
 from bioviz.core.errors import Doubt, InputError
 from bioviz.core.names import has_names
-from bioviz.core.roles import IGNORED, LABEL, NAME, NUMBER, ROLES
+from bioviz.core.roles import IGNORED, LABEL, NAME, NUMBER, ROLES, given_roles
 from bioviz.core.words import Caution, count
 from bioviz.inputs import cells
 from bioviz.inputs.notes import listed, quoted
@@ -30,8 +30,12 @@ _GROUPS = {
     "leiden",
     "louvain",
 }
-_ANNOTATION = {"start", "end", "stop", "length", "pos", "position", "weight", "gweight", "gorder"}
+_ANNOTATION = {
+    "chr", "chrom", "chromosome", "start", "end", "stop", "pos", "position", "length", "weight", "gweight", "gorder",
+    "total", "sum", "mean", "pvalue", "pval", "padj", "fdr", "qvalue",
+}  # fmt: skip
 _is_summary = re.compile(r"(?i)((grand )?totals?|sum|mean|average):?|__[a-z_]+[a-z]").fullmatch
+_SAMPLE, _MOSTLY = 60, 0.8  # so many rows show whether a column of text is mostly numbers
 _LONG_COUNT = 8  # rows; 1, 2, 3, … is a likely coordinate in fewer
 _FEW_VALUES, _ENDS = (
     12,
@@ -94,25 +98,36 @@ def without_identifiers(table: pd.DataFrame) -> pd.DataFrame:
 
 def without_annotation(table: pd.DataFrame) -> pd.DataFrame:
     """Where every number is taken for a coordinate, those that say what a row is, or where it lies, must not be."""
+    _check_for_typos(table)
     numbers = [name for name, role in roles_of(table).items() if role == NUMBER]
     whole = _unsettled_whole_numbers(table) if len(numbers) > 1 else {}
     groups = [name for name, values in whole.items() if _heads_groups(name) and not values.is_unique]
-    described = [name for name in whole if name.lower() in _ANNOTATION]
-    stands_out = len(described) > 1 or any(
-        name == numbers[0] or whole[name].nunique() == 1 for name in described
-    )
-    if stands_out and len(numbers) - len(described) > 1:
+    others = [name for name in _unsettled(table) if is_numeric_dtype(table[name]) and name not in groups]
+    described = [name for name in others if _words(name)[-1] in _ANNOTATION]
+    # Among a few columns, a weight or a petal length is as likely a measurement as the rest.
+    if described and len(numbers) - len(described) >= (2 if len(described) > 2 else 3):
         raise _doubt(described, "Should {} count as data, like the other columns?", "Leave out", IGNORED)
-    others = [name for name in whole if name not in groups]
-    if (
-        len(others) == 1
-        and len(numbers) > 2
-        and 1 < whole[others[0]].nunique() <= min(_FEW_VALUES, len(table) // 3)
-    ):
+    values = {name: table[name].nunique() for name in others}
+    few = [name for name in others if values[name] <= min(_FEW_VALUES, len(table) // 3)]
+    if len(few) == 1 and len(numbers) > 2 and few[0] in whole and values[few[0]] > 1:
         raise _doubt(
-            others, "{} alone holds a few whole numbers. Is it a label, or data?", "It is a label", LABEL
+            few, "{} alone holds a few whole numbers. Is it a label, or data?", "It is a label", LABEL
         )
     return _noted(table, dict.fromkeys(groups, LABEL), "Taken for a label, and so not used as data: {}.")
+
+
+def _check_for_typos(table: pd.DataFrame) -> None:
+    """One slip must not turn a column of measurements into labels."""
+    for name in table.select_dtypes("str").columns.difference(list(given_roles(table)), sort=False):
+        column = table[name].fillna("").tolist()
+        is_mostly_numbers = np.mean([bool(cells.is_number(cell)) for cell in column[:_SAMPLE]]) >= _MOSTLY
+        if is_mostly_numbers and (slip := next(filter(cells.is_text, column), None)):
+            found = f"{quoted(name)} holds numbers, but row {column.index(slip) + 1:,} has {quoted(slip)}."
+            answers = {"No, leave the column out": IGNORED, "No, it is a label": LABEL}
+            raise Doubt(
+                f"{found} Is that a slip to mend?",
+                {a: {"roles": {name: role}} for a, role in answers.items()},
+            )
 
 
 def without_summaries(table: pd.DataFrame) -> pd.DataFrame:
@@ -131,11 +146,14 @@ def _heads_groups(heading: str) -> bool:
     return words[-1] in _GROUPS or words[-1].removesuffix("s") in _GROUPS
 
 
+def _unsettled(table: pd.DataFrame) -> list[str]:
+    """The columns near either end that have no role yet."""
+    ends = dict.fromkeys([*table.columns[:_ENDS], *table.columns[-_ENDS:]] if table.shape[1] > 1 else ())
+    return [name for name in ends if isinstance(name, str) and name not in given_roles(table)]
+
+
 def _unsettled_whole_numbers(table: pd.DataFrame) -> dict[str, pd.Series]:
-    if table.shape[1] < 2:
-        return {}
-    ends = table.columns if table.shape[1] <= 2 * _ENDS else [*table.columns[:_ENDS], *table.columns[-_ENDS:]]
-    columns = {str(name): table[name] for name in ends if name not in table.attrs.get("roles", {})}
+    columns = {name: table[name] for name in _unsettled(table)}
     return {
         name: values
         for name, values in columns.items()

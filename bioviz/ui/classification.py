@@ -55,7 +55,7 @@ class Preparation:
         return 0 if self.has_new_row(s) or len(s.table) < _FEW_ROWS else 0.3
 
     def controls(self, table: Source, sample: str, test_sample: str) -> list[Control]:
-        cuts = {"auto": "Work it out", "no": "As it is", "yes": "Above its median"}
+        cuts = {"auto": "Auto-detect", "no": "As it is", "yes": "Above its median"}
         cases = {"auto": "Ask if in doubt", "ignore": "Are the same", "keep": "Differ in codes such as Aa",
                  "exact": "Always differ"}  # fmt: skip
         readings = {

@@ -9,11 +9,12 @@ from bioviz.algorithms.hierarchical import Hierarchy
 from bioviz.algorithms.scaling import varying_rows
 from bioviz.core import limits
 from bioviz.core.checks import Ints
+from bioviz.core.errors import blaming
 from bioviz.core.words import extent
 from bioviz.inputs.examples import yeast_gene_names
 from bioviz.inputs.roles import LABEL
 from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
-from bioviz.inputs.tables import AS_COORDINATES, numeric_rows
+from bioviz.inputs.tables import AS_COORDINATES, NumericRows, numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.trees.history import chosen
 
@@ -38,8 +39,14 @@ def group_columns(s: Settings) -> dict[str, str]:
 
 
 @stage
+def as_points(s: Settings) -> NumericRows:
+    with blaming("table"):
+        return numeric_rows(s.table)
+
+
+@stage
 def looks_like_distances(s: Settings) -> bool:
-    return numeric_rows(s.table).is_distance_matrix
+    return as_points(s).is_distance_matrix
 
 
 def has_points(s: Settings) -> bool:
@@ -78,7 +85,7 @@ def _known_groups(s: Settings, column: pd.Series) -> pd.Series:
 
 @stage
 def prepared(s: Settings) -> Prepared:
-    rows = numeric_rows(s.table)
+    rows = as_points(s)
     points, notes = (
         rows.values.drop(columns=s.groups if has_points(s) else [], errors="ignore"),
         [note for note in rows.notes if has_points(s) or note != AS_COORDINATES],
@@ -145,7 +152,7 @@ def search(s: Settings) -> Match | None:
 
 def snippet(s: Settings) -> str:
     lines = [
-        "from bioviz.inputs.tables import numeric_rows",
+        "from bioviz.inputs.tables import NumericRows, numeric_rows",
         "",
         f"points = numeric_rows({s.code('table')}).values",
     ]

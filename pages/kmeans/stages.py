@@ -10,12 +10,13 @@ import bioviz as bv
 from bioviz.algorithms.kmeans import Elbow, KMeans, error_by_k
 from bioviz.algorithms.kmeans.result import distinct_points
 from bioviz.algorithms.scaling import Scaling, scale_rows, varying_rows
+from bioviz.core.errors import blaming
 from bioviz.core.words import extent
 from bioviz.inputs.examples import yeast_gene_names
 from bioviz.inputs.numbers import numbers_of
 from bioviz.inputs.roles import LABEL
 from bioviz.inputs.search import CONSTANT, INCOMPLETE, Match, find_row
-from bioviz.inputs.tables import numeric_rows
+from bioviz.inputs.tables import NumericRows, numeric_rows
 from bioviz.ui.kit import Builtin, Settings, stage
 from bioviz.views.scaling import divisor_note
 
@@ -41,9 +42,15 @@ def is_yeast(s: Settings) -> bool:
 
 
 @stage
+def as_points(s: Settings) -> NumericRows:
+    with blaming("table"):
+        return numeric_rows(s.table)
+
+
+@stage
 def has_profiles(s: Settings) -> bool:
     """Scaling a row of two numbers would leave only their order."""
-    return numeric_rows(s.table).values.shape[1] > 2
+    return as_points(s).values.shape[1] > 2
 
 
 def is_scaled(s: Settings) -> bool:
@@ -56,7 +63,7 @@ def is_chosen(s: Settings) -> bool:
 
 @stage
 def prepared(s: Settings) -> Prepared:
-    rows = numeric_rows(s.table)
+    rows = as_points(s)
     notes, why = list(rows.notes), dict.fromkeys(rows.set_aside, INCOMPLETE)
     if is_yeast(s):
         notes = [
@@ -98,7 +105,7 @@ def scales_centers(s: Settings) -> bool:
 
 def fitting_scale(s: Settings) -> str:
     """Profiles are scaled, but not coordinates such as x, y, z or PC1, nor points that come with centres."""
-    columns = numeric_rows(s.table).values.columns
+    columns = as_points(s).values.columns
     return "n" if is_chosen(s) and not all(map(_is_axis, columns)) else "none"
 
 

@@ -61,6 +61,9 @@ def test_numbers_that_are_plainly_not_data_are_left_out_with_a_warning(extra):
         {"t": COUNT},
         {"stage": GROUPS},
         {"weight": [1] * 12},
+        {"gene_length": [n % 7 * 100 + n for n in range(11)] + [1]},
+        {"Total": MEASURED.sum(1).round(2)},
+        {"chr": [1, 2, 3, 4, 5, 6] * 2},
         {"gene": list("ABCDEFGHIJKL"), "Start": CODES, "End": CODES, "Length": COUNT},
     ],
     ids=lambda extra: " ".join(extra),
@@ -112,6 +115,8 @@ def test_a_header_of_numbers_or_over_a_missing_one_is_found(text, columns):
         "0,1;0.5,1.5;2.5,0.3;1.2,1.3",
         "yeast 0 10 20 30;a 5 9 2 7;b 8 1 3 3",
         "0 5 15 30 60;300 2 410 7 9;280 1 2 3 1;250 9 1 1 2",
+        "sp 1 2 3;A 0 1 1;B 1 1 0;C 0 0 0",
+        "land 2019 2020 2021;a 5 9 12;b 8 1 3;c 4 4 7",
         "sky,windy,play;sun,windy,play;rain,calm,stay;sun,calm,play",
     ],
 )
@@ -139,3 +144,10 @@ def test_rows_of_summary_are_no_genes():
     rows = points(b"gene,a,b\nMean,1,2\ng2,3,5\n__other,70,80\nTotal,74,87")
     assert list(rows.values.index) == ["Mean", "g2"]
     assert any(isinstance(note, Caution) and "Total" in note for note in rows.notes)
+
+
+def test_a_slip_in_a_column_of_numbers_is_named_and_not_dropped():
+    text = table().replace(str(MEASURED[7, 1]).encode(), b"1..2")
+    doubt = doubt_about(text)
+    assert "“b” holds numbers, but row 8 has “1..2”" in doubt.question
+    assert all(list(points(text, **answer).values) == ["a", "c"] for answer in doubt.answers.values())

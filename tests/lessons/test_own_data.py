@@ -10,7 +10,7 @@ from bioviz.inputs.examples import TITLES
 from bioviz.inputs.simulated.pseudoalignment import simulated_reads
 from bioviz.ui import code_tab, codec
 from bioviz.ui.catalog import CATALOG, load
-from bioviz.ui.kit import Builtin, Caution, Settings, Upload
+from bioviz.ui.kit import Builtin, Caution, Doubt, Settings, Upload
 from bioviz.ui.lesson import holds
 from bioviz.ui.state import LessonState
 from bioviz.ui.view import View
@@ -194,3 +194,19 @@ def test_em_says_what_was_mapped_and_how_until_its_tables_change(paired):
 def test_a_references_second_record_is_not_ignored_quietly():
     notes = over("suffix_tree", "own", genome=">one\nACGTAC\n>two\nGGA").view.notes()
     assert [note for note in notes if isinstance(note, Caution)] == ["Of 2 records, only one is used."]
+
+
+@pytest.mark.parametrize(
+    ("stem", "key"), [("kmeans", "table"), ("hierarchical", "table"), ("tsne", "points")]
+)
+def test_each_answer_to_a_doubt_about_a_column_gives_a_figure(stem, key):
+    table = "a b c stage\n" + "".join(f"{n * 0.37:.2f} {n % 5}.5 {9.1 - n:.1f} {n % 2}\n" for n in range(12))
+    state = over(stem, "own", **{key: table})
+    with pytest.raises(Doubt) as asked:
+        drawing(state.view)
+    assert asked.value.field == key
+    answers = [
+        load(stem).by_key[key].settings_for(answer, state.values) for answer in asked.value.answers.values()
+    ]
+    sizes = [View(stem, state.values | answer).headline().partition(",")[0] for answer in answers]
+    assert sizes == ["12 rows × 3 columns", "12 rows × 4 columns"]
