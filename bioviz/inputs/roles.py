@@ -118,8 +118,9 @@ def without_annotation(table: pd.DataFrame) -> pd.DataFrame:
 
 def _check_for_typos(table: pd.DataFrame) -> None:
     """One slip must not turn a column of measurements into labels."""
-    for name in table.select_dtypes("str").columns.difference(list(given_roles(table)), sort=False):
-        column = table[name].fillna("").tolist()
+    given = given_roles(table)
+    for name in [name for name in table.select_dtypes(exclude="number").columns if name not in given]:
+        column = table[name].astype("str").fillna("").tolist()
         is_mostly_numbers = np.mean([bool(cells.is_number(cell)) for cell in column[:_SAMPLE]]) >= _MOSTLY
         if is_mostly_numbers and (slip := next(filter(cells.is_text, column), None)):
             found = f"{quoted(name)} holds numbers, but row {column.index(slip) + 1:,} has {quoted(slip)}."

@@ -172,7 +172,7 @@ def test_doubt_is_a_question_and_roles_can_be_changed(visit):
     assert "Is it a label, or data?" in visitor.text() and not visitor.figure.count()
     headline, warning = (visitor.page.locator(f".bioviz-{part}") for part in ("headline", "cautions"))
     visitor.click("It is a label")
-    assert headline.inner_text() == "12 rows × 3 columns, as given; 1 set aside"
+    assert headline.inner_text() == "12 rows × 3 columns, rows scaled; 1 set aside"
     assert "Set aside 1 row" in warning.inner_text()
     assert warning.bounding_box()["y"] < visitor.page.locator(".bioviz-panels").bounding_box()["y"]
 
