@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from bioviz.core import alphabets, checks
 from bioviz.core.errors import InputError
+from bioviz.core.words import Caution
 
 MATRICES = ("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30", "PAM70", "PAM250", "NUC.4.4")
 # Courses differ on whether a gap's first position pays for extending as well as for opening.
@@ -54,7 +55,7 @@ class Scoring:
         fate = f"scored as {stand_in}" if stand_in else "given the lowest score"
         strangers = Counter(sequence.translate(dict.fromkeys(map(ord, self.alphabet))))
         return [
-            f"{letter!r} ({count:,} in all) is not in {self.name or self.alphabet}, and is {fate}."
+            Caution(f"{letter!r} ({count:,} in all) is not in {self.name or self.alphabet}, and is {fate}.")
             for letter, count in sorted(strangers.items())
         ]
 

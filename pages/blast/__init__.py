@@ -13,6 +13,7 @@ from bioviz.pages.blast.stages import (
     is_dna,
     is_protein,
     is_two_hit,
+    notes,
     run,
     shuffles,
     snippet,
@@ -116,6 +117,7 @@ LESSON = Lesson(
     ],
     snippet=snippet,
     headline=headline,
+    notes=notes,
     tries=[
         Try("Follow the search from its first seeds", {"step": 0.0}),
         Try("With a small X, an extension gives up at the first dip", {"tab": "x_drop", "x_drop": 1}),

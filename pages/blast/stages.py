@@ -11,7 +11,7 @@ from bioviz.algorithms.blast.prepare import prepared
 from bioviz.algorithms.blast.scheme import Scheme
 from bioviz.core import alphabets
 from bioviz.core.words import count
-from bioviz.ui.kit import Settings, stage
+from bioviz.ui.kit import Builtin, Caution, Settings, stage
 from bioviz.ui.snippets import argument_lines
 from bioviz.views.blast.x_drop import with_extensions
 
@@ -114,6 +114,15 @@ def headline(s: Settings) -> str:
     return (
         f"A {'DNA' if is_dna(s) else 'protein'} query of {count(len(search.query), 'letter')} against {among}"
     )
+
+
+def notes(s: Settings) -> list[str]:
+    """The examples say which query they take, but a user's file may hold others that are expected to count."""
+    if len(s.query) < 2 or isinstance(s.stored("query"), Builtin):
+        return []
+    return [
+        Caution(f"Of {len(s.query):,} queries, only {s.record} is searched. More settings has the others.")
+    ]
 
 
 def has_seeds(s: Settings) -> bool:

@@ -210,3 +210,18 @@ def test_each_answer_to_a_doubt_about_a_column_gives_a_figure(stem, key):
     ]
     sizes = [View(stem, state.values | answer).headline().partition(",")[0] for answer in answers]
     assert sizes == ["12 rows × 3 columns", "12 rows × 4 columns"]
+
+
+@pytest.mark.parametrize(
+    ("stem", "example", "typed", "warning"),
+    [
+        ("alignment", "local", {"a": "PAWUE"}, "scored as X"),
+        ("alignment", "gattaca", {"a": "GAT-TACA"}, "gap signs"),
+        ("blast", "own", {"query": ">a\nALWGKVNV\n>b\nGKVNVDEV"}, "only a is searched"),
+        ("em", "own", {"compatibility": "read A B\nr1 1 1\nr2 0 0"}, "compatible with nothing"),
+        ("pseudoalignment", "own", {"transcripts": ">t\nACGTNACGGA"}, "unknown base"),
+    ],
+)
+def test_what_bears_on_the_result_is_a_warning(stem, example, typed, warning):
+    notes = over(stem, example, **typed).view.notes()
+    assert warning in " ".join(note for note in notes if isinstance(note, Caution))

@@ -13,6 +13,7 @@ from bioviz.algorithms.scoring import Scoring, scoring_scheme
 from bioviz.core import alphabets, checks, limits, picking
 from bioviz.core.errors import InputError
 from bioviz.core.records import plain
+from bioviz.core.words import Caution
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +111,7 @@ def _clean(a: str, b: str, matrix: Any) -> tuple[str, str, list[str]]:
     a, b = _letters(a, "a", "first"), _letters(b, "b", "second")
     notes = []
     if gaps := (a + b).count(GAP):
-        notes.append(f"The gap signs in the input ({gaps:,} in all) were removed before aligning.")
+        notes.append(Caution(f"The gap signs in the input ({gaps:,} in all) were removed before aligning."))
         a, b = a.replace(GAP, ""), b.replace(GAP, "")
     limits.ALIGNMENT_CELLS.check(len(a) * len(b), "a")
     for_bases = matrix is None or (isinstance(matrix, str) and matrix.upper() == "NUC.4.4")

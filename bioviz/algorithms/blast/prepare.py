@@ -9,6 +9,7 @@ from bioviz.core import checks, limits
 from bioviz.core.alphabets import as_dna, code_points, is_dna
 from bioviz.core.errors import InputError
 from bioviz.core.records import by_name, plain
+from bioviz.core.words import Caution
 
 SHORT_PEPTIDE = 30  # one shorter than this may well be all A, C, G, T and N
 
@@ -46,7 +47,7 @@ def _clean(query: Any, database: Any) -> tuple[str, dict[str, str], str, list[st
         text = "".join(subjects.values())
     if not text:
         raise InputError("The database has no letters. Give it at least one sequence.", field="database")
-    notes = [f"The gap signs in the input ({gaps:,} in all) were removed."] if gaps else []
+    notes = [Caution(f"The gap signs in the input ({gaps:,} in all) were removed.")] if gaps else []
     return query.upper().replace(GAP, ""), subjects, text, notes
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from bioviz.algorithms.em import Abundance, Iteration, molecule_share
 from bioviz.core.picking import largest
+from bioviz.core.words import Caution
 from bioviz.views.kit import Explanation, count, key, listing, number, parse, terms
 
 THETAS = {"read_share": "share of reads", "molecule_share": "share of molecules"}
@@ -183,9 +184,11 @@ class Explainer:
             for group in self.result.twins[:3]
         ]
         if p.unlisted:
-            notes.append(f"Not in the compatibility table, and left out: {listing(p.unlisted)}.")
+            notes.append(Caution(f"Not in the compatibility table, and left out: {listing(p.unlisted)}."))
         if p.empty_rows:
             notes.append(f"Rows with a count of 0 were left out: {p.empty_rows:,}.")
         if p.left_out:
-            notes.append(f"Reads that are compatible with nothing were left out: {number(p.left_out)}.")
+            notes.append(
+                Caution(f"Reads that are compatible with nothing were left out: {number(p.left_out)}.")
+            )
         return notes

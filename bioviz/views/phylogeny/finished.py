@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from bioviz.algorithms.phylogeny import Bootstrap, Phylogeny, Tree
+from bioviz.core.words import Caution
 from bioviz.views.kit import (
     Axis,
     Explanation,
@@ -134,7 +135,9 @@ def supported_tree(result: Bootstrap, *, tree: Tree | None = None, decimals: int
         )
 
     least = min(support, key=support.__getitem__, default=None)
-    skipped = f"{count(result.skipped, 'replicate')} had a pair with no finite distance, and gave no tree."
+    skipped = Caution(
+        f"{count(result.skipped, 'replicate')} had a pair with no finite distance, and gave no tree."
+    )
     return Figure(
         [replace(drawing.panel(title, marks), legend=legend)],
         summary="The tree has no inner branch to test."

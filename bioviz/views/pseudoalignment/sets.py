@@ -7,6 +7,7 @@ import numpy as np
 from propcache import cached_property
 
 from bioviz.algorithms.pseudoalignment import Graph, Outcome, Pseudoalignment, Transcripts
+from bioviz.core.words import Caution
 from bioviz.views.kit import (
     Mark,
     Panel,
@@ -113,7 +114,9 @@ class Sets:
             else "Forward strand only."
         ]
         if index.skipped:
-            notes.append(f"Skipped {count(index.skipped, 'k-mer')} with an unknown base in the transcripts.")
+            notes.append(
+                Caution(f"Skipped {count(index.skipped, 'k-mer')} with an unknown base in the transcripts.")
+            )
         if short := [name for name, sequence in index.transcripts.items() if len(sequence) < index.k]:
             notes.append(f"Shorter than k, so in no class: {self.listed(short)}.")
         return notes
