@@ -32,9 +32,7 @@ _DOWNLOAD = 60  # seconds for which a file can be fetched
 @dataclass(eq=False)
 class Visit:
     session: str = ""  # Streamlit's name for it
-    token: str = field(
-        default_factory=secrets.token_hex
-    )  # lets this browser, and no other, ask for its state
+    token: str = field(default_factory=secrets.token_hex)  # lets this browser alone ask for its state
     page: str = ""
     link: dict[str, dict[str, str]] = field(default_factory=dict)  # the address that it began at, by page
     is_link_opened: bool = False
@@ -87,15 +85,13 @@ def end_absent(server: runtime.Runtime, now: float) -> bool:
     patience = st.get_option("server.disconnectedSessionTTL") - 3 * SWEEP
     has_ended = False
     for visit in list(by_token.values()):
-        for address in [
-            address for address, file in list(visit.files.items()) if now > file.made + _DOWNLOAD
-        ]:
-            del visit.files[address]
+        for address, file in list(visit.files.items()):
+            if now > file.made + _DOWNLOAD:
+                del visit.files[address]
         if server.is_active_session(visit.session):
             visit.last_seen = now
-        elif now - visit.last_seen > (GOODBYE if visit.has_left else patience) and visit.working.acquire(
-            False
-        ):
+        is_over = now - visit.last_seen > (GOODBYE if visit.has_left else patience)
+        if is_over and visit.working.acquire(blocking=False):
             del by_token[visit.token]
             _close(server, visit.session)
             visit.working.release()

@@ -109,7 +109,7 @@ def best_alignment(a: str, b: str, scoring: Scoring, mode: str, notes: tuple[str
 
 def _clean(a: str, b: str, matrix: Any) -> tuple[str, str, list[str]]:
     a, b = _letters(a, "a", "first"), _letters(b, "b", "second")
-    notes = []
+    notes: list[str] = []
     if gaps := (a + b).count(GAP):
         notes.append(Caution(f"The gap signs in the input ({gaps:,} in all) were removed before aligning."))
         a, b = a.replace(GAP, ""), b.replace(GAP, "")

@@ -47,7 +47,9 @@ def _clean(query: Any, database: Any) -> tuple[str, dict[str, str], str, list[st
         text = "".join(subjects.values())
     if not text:
         raise InputError("The database has no letters. Give it at least one sequence.", field="database")
-    notes = [Caution(f"The gap signs in the input ({gaps:,} in all) were removed.")] if gaps else []
+    notes: list[str] = (
+        [Caution(f"The gap signs in the input ({gaps:,} in all) were removed.")] if gaps else []
+    )
     return query.upper().replace(GAP, ""), subjects, text, notes
 
 
